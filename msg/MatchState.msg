@@ -1,0 +1,10 @@
+# How the match stands. Arrays have one entry a player, player 1 first.
+std_msgs/Header header
+string activity
+string phase   # "waiting" for players, "paused", "over", or one of the activity's own
+int32[] score  # in the current game
+int32[] games  # games won
+uint8 turn     # the player who serves or goes next; 0 for none
+uint8 winner   # 0 until the match is won
+uint32 streak  # strokes in this rally, or the activity's equivalent
+string call    # the referee's latest call, in words

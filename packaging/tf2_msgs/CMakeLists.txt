@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.20)
+project(tf2_msgs)
+
+include(../wheels.cmake)
+find_package(ament_cmake REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+find_package(geometry_msgs REQUIRED)
+repair_wheel_targets()
+
+rosidl_generate_interfaces(${PROJECT_NAME} msg/TFMessage.msg DEPENDENCIES geometry_msgs)
+ament_package()
