@@ -1,0 +1,79 @@
+"""The five parts of an activity. The nodes know an activity only through these."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Protocol
+
+from courtside_core.pose import Floats
+from courtside_core.scene import Item, Label
+from courtside_core.state import BallState, Event, MatchState, Pointer, Posture, Snapshot
+from courtside_core.vectors import Vec3
+
+if TYPE_CHECKING:
+    from courtside_core.history import Stamps
+
+Tracker = Callable[[str, "Stamps"], Floats]
+"""A frame's poses in the arena at the given stamps: rows of x y z qx qy qz qw, NaN if unknown."""
+
+
+class World(Protocol):
+    """Bodies that move as a function of stamped poses and commands, and of nothing else."""
+
+    frames: Mapping[str, int]
+    """The TF frames that it follows, each with its player."""
+
+    def apply(self, command: Event) -> list[Event]:
+        """Obey a command at its stamp, and say what follows. Others' commands are ignored."""
+
+    def advance(self, until_ns: int, track: Tracker) -> list[Event]:
+        """Move on to a tick, and say what happened, in order."""
+
+    def unaffected_until_ns(self, frame: str, seen_ns: int, seen_at: Vec3) -> int:
+        """How long the world can run without knowing where this frame went next."""
+
+    def snapshot(self) -> Snapshot: ...
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Become a stand-in for the world that gave this snapshot."""
+
+    def forecast(self, ball: BallState) -> Floats:
+        """Where a ball goes if nobody touches it: rows of seconds from its stamp, x, y, z."""
+
+
+class Rules(Protocol):
+    """A state machine over events and committed time. It has no timers."""
+
+    @property
+    def state(self) -> MatchState: ...
+
+    def advance(self, until_ns: int, events: Iterable[Event]) -> list[Event]:
+        """Judge everything up to a time, and return commands for the world."""
+
+    def refusal(self, request: str) -> str | None:
+        """Why a service request would do nothing now, if so."""
+
+
+class Performer(Protocol):
+    """Moves a player's head and racquet. A bot is one."""
+
+    def see(self, ball: BallState) -> None: ...
+
+    def hear(self, match: MatchState) -> None: ...
+
+    def posture(self, stamp_ns: int) -> Posture:
+        """Called at the tracker's rate, with rising stamps."""
+
+
+class Controls(Performer, Protocol):
+    """A performer that follows a person's pointer."""
+
+    def point(self, pointer: Pointer) -> None: ...
+
+
+class Scene(Protocol):
+    """What there is to see, as a pure function of the world and the match."""
+
+    def scenery(self) -> list[Item]:
+        """What never changes. It may ride on a moving frame."""
+
+    def action(self, world: Snapshot, match: MatchState, viewer: int) -> list[Item | Label]:
+        """The rest, as one player sees it; viewer 0 is a spectator."""

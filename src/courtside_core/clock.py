@@ -1,0 +1,19 @@
+"""Time is whole nanoseconds, and the world moves on a fixed grid of ticks."""
+
+MS = 1_000_000
+SECOND = 1_000_000_000
+TICK_NS = MS
+TICK_S = TICK_NS / SECOND
+NEVER_NS = 2**62
+
+
+def to_ns(seconds: float) -> int:
+    return round(seconds * SECOND)
+
+
+def tick_at_or_before(stamp_ns: int) -> int:
+    return stamp_ns // TICK_NS * TICK_NS
+
+
+def tick_at_or_after(stamp_ns: int) -> int:
+    return -(-stamp_ns // TICK_NS) * TICK_NS

@@ -1,0 +1,107 @@
+"""Orders everything that happens, by stamp.
+
+A tick is committed once every frame that could affect it has been measured past it, or has been
+given up. Whatever depended on when it arrived goes into the journal, with the tick at which it
+took effect, so poses and journal together reproduce a game exactly.
+"""
+
+import heapq
+import itertools
+from functools import partial
+from typing import NamedTuple
+
+from courtside_core.activity import World
+from courtside_core.clock import NEVER_NS, SECOND, tick_at_or_after, tick_at_or_before
+from courtside_core.errors import CourtsideError
+from courtside_core.frames import FrameTree, unknown_track
+from courtside_core.history import LONGEST_GAP_NS, Stamps
+from courtside_core.pose import Floats
+from courtside_core.state import Event, Snapshot
+
+MOST_WAITING_COMMANDS = 10_000
+LONGEST_NOTICE_NS = 3600 * SECOND
+
+
+class Committed(NamedTuple):
+    events: list[Event]
+    journal: list[Event]
+
+
+class Timeline:
+    def __init__(self, world: World, frames: FrameTree, lateness_ns: int, start_ns: int) -> None:
+        self.committed_ns = tick_at_or_before(start_ns)
+        self.tracked: set[str] = set()
+        self._world = world
+        self._frames = frames
+        # The sample that settles a tick may be stamped a whole gap after the newest one.
+        self._patience_ns = lateness_ns + LONGEST_GAP_NS
+        self._commands: list[tuple[int, int, Event]] = []
+        self._arrivals = itertools.count()
+
+    def submit(self, command: Event) -> None:
+        """Obey a command at its stamp or, if that is already committed, at the next free tick."""
+        if command.stamp_ns > self.committed_ns + LONGEST_NOTICE_NS:
+            raise CourtsideError(f"a {command.kind} is stamped more than an hour ahead")
+        if len(self._commands) >= MOST_WAITING_COMMANDS:
+            raise CourtsideError(f"more than {MOST_WAITING_COMMANDS} commands are waiting")
+        tick_ns = max(tick_at_or_after(command.stamp_ns), self.committed_ns)
+        heapq.heappush(self._commands, (tick_ns, next(self._arrivals), command))
+
+    def advance(self, now_ns: int, *, may_give_up: bool = True) -> Committed:
+        """Commit as much as is known."""
+        done = Committed([], [])
+        while True:
+            for change in self._attendance(now_ns, may_give_up):
+                self._enter(change, done)
+            while self._commands and self._commands[0][0] <= self.committed_ns:
+                self._enter(heapq.heappop(self._commands)[2], done)
+            next_command_ns = self._commands[0][0] if self._commands else NEVER_NS
+            limits = (self._settled_until_ns(frame, now_ns) for frame in self.tracked)
+            until_ns = tick_at_or_before(min(now_ns, next_command_ns, *limits))
+            if until_ns <= self.committed_ns:
+                return done
+            done.events.extend(self._world.advance(until_ns, self._track))
+            self.committed_ns = until_ns
+
+    def foresee(self, stand_in: World, until_ns: int) -> tuple[Snapshot, list[Event]]:
+        """The committed world carried on with predicted poses. It may yet turn out otherwise."""
+        stand_in.restore(self._world.snapshot())
+        events = stand_in.advance(tick_at_or_before(until_ns), partial(self._track, predict=True))
+        return stand_in.snapshot(), events
+
+    def _enter(self, command: Event, done: Committed) -> None:
+        ball = command.ball and command.ball._replace(stamp_ns=self.committed_ns)
+        command = command._replace(stamp_ns=self.committed_ns, ball=ball)
+        done.journal.append(command)
+        done.events.append(command)
+        done.events.extend(self._world.apply(command))
+        if command.kind == "roll_call":
+            done.events.extend(self._about("found", frame) for frame in sorted(self.tracked))
+
+    def _attendance(self, now_ns: int, may_give_up: bool) -> list[Event]:
+        changes = []
+        for frame in self._world.frames:
+            known_ns = self._frames.known_until_ns(frame) or 0
+            overdue = now_ns > known_ns + self._patience_ns
+            used_up = tick_at_or_before(known_ns) <= self.committed_ns
+            if frame not in self.tracked and not overdue:
+                self.tracked.add(frame)
+                changes.append(self._about("found", frame))
+            elif frame in self.tracked and overdue and used_up and may_give_up:
+                self.tracked.remove(frame)
+                changes.append(self._about("lost", frame))
+        return changes
+
+    def _about(self, kind: str, frame: str) -> Event:
+        return Event(self.committed_ns, kind, self._world.frames[frame], frame)
+
+    def _settled_until_ns(self, frame: str, now_ns: int) -> int:
+        known_ns = self._frames.known_until_ns(frame) or 0
+        if known_ns >= now_ns or (seen := self._frames.pose(frame, known_ns)) is None:
+            return known_ns
+        return max(known_ns, self._world.unaffected_until_ns(frame, known_ns, seen.position))
+
+    def _track(self, frame: str, stamps: Stamps, predict: bool = False) -> Floats:
+        if frame not in self.tracked:
+            return unknown_track(stamps)
+        return self._frames.track(frame, stamps, predict=predict)

@@ -1,0 +1,102 @@
+"""Vectors and rotations as plain tuples. Quaternions are x, y, z, w, as in ROS.
+
+At this size tuples beat arrays, and the compiled kernels can use these same functions.
+"""
+
+import math
+
+Vec3 = tuple[float, float, float]
+Quat = tuple[float, float, float, float]
+
+ZERO: Vec3 = (0.0, 0.0, 0.0)
+FORWARD: Vec3 = (1.0, 0.0, 0.0)
+LEFT: Vec3 = (0.0, 1.0, 0.0)
+UP: Vec3 = (0.0, 0.0, 1.0)
+NO_TURN: Quat = (0.0, 0.0, 0.0, 1.0)
+
+
+def add(a: Vec3, b: Vec3) -> Vec3:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+
+
+def sub(a: Vec3, b: Vec3) -> Vec3:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+def scale(a: Vec3, factor: float) -> Vec3:
+    return a[0] * factor, a[1] * factor, a[2] * factor
+
+
+def add_scaled(a: Vec3, b: Vec3, factor: float) -> Vec3:
+    return a[0] + b[0] * factor, a[1] + b[1] * factor, a[2] + b[2] * factor
+
+
+def dot(a: Vec3, b: Vec3) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+def cross(a: Vec3, b: Vec3) -> Vec3:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+def norm(a: Vec3) -> float:
+    return math.sqrt(dot(a, a))
+
+
+def unit(a: Vec3) -> Vec3:
+    """The direction of `a`; zero stays zero."""
+    return scale(a, 1.0 / max(norm(a), 1e-30))
+
+
+def across(a: Vec3, axis: Vec3) -> Vec3:
+    """The part of `a` at right angles to the unit vector `axis`."""
+    return add_scaled(a, axis, -dot(a, axis))
+
+
+def limited(a: Vec3, length: float) -> Vec3:
+    return a if norm(a) <= length else scale(unit(a), length)
+
+
+def lerp(a: Vec3, b: Vec3, share: float) -> Vec3:
+    return add_scaled(a, sub(b, a), share)
+
+
+def clamp(value: float, low: float, high: float) -> float:
+    return min(max(value, low), high)
+
+
+def compose(a: Quat, b: Quat) -> Quat:
+    """The rotation `b`, then `a`."""
+    return (
+        a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
+        a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0],
+        a[3] * b[2] + a[0] * b[1] - a[1] * b[0] + a[2] * b[3],
+        a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2],
+    )
+
+
+def conjugate(q: Quat) -> Quat:
+    return -q[0], -q[1], -q[2], q[3]
+
+
+def rotate(q: Quat, a: Vec3) -> Vec3:
+    axis = (q[0], q[1], q[2])
+    twice = scale(cross(axis, a), 2.0)
+    return add(add_scaled(a, twice, q[3]), cross(axis, twice))
+
+
+def from_rotation_vector(turn_rad: Vec3) -> Quat:
+    half = norm(turn_rad) / 2.0
+    x, y, z = scale(unit(turn_rad), math.sin(half))
+    return x, y, z, math.cos(half)
+
+
+def turn_between(start: Quat, end: Quat) -> Vec3:
+    """The shortest rotation vector from `start` to `end`, in their parent frame."""
+    x, y, z, w = compose(end, conjugate(start))
+    angle = 2.0 * math.atan2(norm((x, y, z)), abs(w))
+    return scale(unit((x, y, z)), math.copysign(angle, w))
+
+
+def turned(q: Quat, turn_rad: Vec3, share: float) -> Quat:
+    return compose(from_rotation_vector(scale(turn_rad, share)), q)

@@ -1,0 +1,1 @@
+"""Wire protocols, with an emulator for each. No ROS."""

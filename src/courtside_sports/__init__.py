@@ -1,0 +1,1 @@
+"""The activities, a folder each. docs/architecture.md says what a folder holds."""

@@ -1,0 +1,122 @@
+"""A game: an activity, a rig and a seed, checked once. It makes the activity's five parts."""
+
+import pkgutil
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+from pydantic import ValidationError
+
+from courtside_core.activity import Controls, Performer, Rules, Scene, World
+from courtside_core.cache import cache_folder
+from courtside_core.documents import Document, Section, explain, merged
+from courtside_core.errors import CourtsideError, not_one_of
+from courtside_core.names import ARENA, frame_of
+from courtside_core.pose import Pose, Transform
+from courtside_core.rig import Rig, Seat
+from courtside_sports.seats import seated
+
+ACTIVITIES = sorted(m.name for m in pkgutil.iter_modules([str(Path(__file__).parent)]) if m.ispkg)
+
+
+def load_activity(name: str) -> ModuleType:
+    """A shipped activity by its name, or anyone's by its dotted module path."""
+    shipped = name.lower().replace("-", "_")
+    if shipped in ACTIVITIES:
+        return import_module(f"courtside_sports.{shipped}")
+    try:
+        if "." in name.strip(".") and hasattr(activity := import_module(name), "STATIONS"):
+            return activity
+    except ModuleNotFoundError:
+        pass
+    raise CourtsideError(f"there is no activity '{name}'. {not_one_of(name, ACTIVITIES)}")
+
+
+@dataclass(frozen=True)
+class Game:
+    activity: ModuleType
+    rig: Rig
+    settings: Any
+    """An instance of the activity's own `Settings`."""
+    seed: int = 0
+
+    @classmethod
+    def load(
+        cls,
+        activity: str = "table_tennis",
+        rig_file: Path | None = None,
+        *,
+        seats: dict[int, Seat] | None = None,
+        seed: int = 0,
+        simulated_ports: Path | None = None,
+        **settings: Any,
+    ) -> "Game":
+        """`seats` and `settings` override the rig's. With no rig file, both seats are external."""
+        module = load_activity(activity)
+        rig, from_rig = Rig(), {}
+        if rig_file:
+            document = Document(rig_file)
+            rig = document.validate(Rig, document.content)
+            name = _short_name(module)
+            for key in rig.activities.keys() - {name, *ACTIVITIES}:
+                reason = f"unknown activity. {not_one_of(key, {name, *ACTIVITIES})}"
+                raise document.error_at(("activities", key), reason)
+            from_rig = rig.activities.get(name, {})
+            document.validate(module.Settings, from_rig, ("activities", name))
+        try:
+            chosen: Section = module.Settings.model_validate(merged(from_rig, settings))
+        except ValidationError as error:
+            keys, reason = explain(error)
+            raise CourtsideError(f"{'.'.join(map(str, keys))}: {reason}") from None
+        rig = seated(rig, seats or {}, simulated_ports or cache_folder("ports"))
+        return cls(module, rig, chosen, seed)
+
+    @property
+    def name(self) -> str:
+        return _short_name(self.activity)
+
+    def random(self, *purpose: int) -> np.random.Generator:
+        """A stream of its own for each purpose, all fixed by the seed."""
+        return np.random.default_rng([self.seed, *purpose])
+
+    def arena_from_station(self, player: int) -> Pose:
+        placed = self.rig.players[player].station
+        return placed.pose if placed else self.activity.STATIONS[player]
+
+    def static_transforms(self) -> list[Transform]:
+        links = [(ARENA, frame, pose) for frame, pose in self.activity.LANDMARKS.items()]
+        for number, player in self.rig.players.items():
+            station = self.arena_from_station(number)
+            links.append((ARENA, frame_of(number, "station"), station))
+            if robot := player.robot:
+                links.append((robot.tool_frame, frame_of(number, "racquet"), robot.blade.pose))
+                if robot.base_frame:
+                    # The arena hangs from the robot, so that none of its frames changes parent.
+                    links.append((robot.base_frame, ARENA, (station @ robot.base.pose).inverse()))
+        return [Transform(0, *link) for link in links]
+
+    def world(self) -> World:
+        return self._part("world").World(self)
+
+    def rules(self) -> Rules:
+        return self._part("rules").make_rules(self)
+
+    def scene(self) -> Scene:
+        return self._part("scene").Scene(self)
+
+    def bot(self, player: int) -> Performer:
+        return self._part("bot").Bot(self, player)
+
+    def controls(self, player: int) -> Controls:
+        return self._part("controls").Controls(self, player)
+
+    def _part(self, name: str) -> ModuleType:
+        """Imported on demand, so that each node loads only what it runs."""
+        return import_module(f"{self.activity.__name__}.{name}")
+
+
+def _short_name(activity: ModuleType) -> str:
+    return activity.__name__.rpartition(".")[2]

@@ -1,0 +1,64 @@
+"""A whole game in one process, with no ROS and no waiting: for tests, benchmarks and notebooks."""
+
+from collections.abc import Callable, Mapping
+
+from courtside_core.activity import Performer
+from courtside_core.clock import SECOND, to_ns
+from courtside_core.frames import FrameTree
+from courtside_core.names import frame_of
+from courtside_core.pose import Transform
+from courtside_core.state import TRIGGER, Event
+from courtside_core.timeline import Timeline
+from courtside_sports.game import Game
+
+_SAMPLE_NS = SECOND // 120
+_SAMPLES_PER_STATE = 4
+
+
+class Rehearsal:
+    """Performers are sampled at 120 Hz and told of the ball at 30 Hz, as in the graph."""
+
+    def __init__(self, game: Game, performers: Mapping[int, Performer] | None = None) -> None:
+        bots = (number for number, player in game.rig.players.items() if player.seat == "bot")
+        self.performers = {n: game.bot(n) for n in bots} if performers is None else performers
+        self.now_ns = SECOND
+        self.world = game.world()
+        self.rules = game.rules()
+        self.frames = FrameTree()
+        for transform in game.static_transforms():
+            self.frames.add(transform, static=True)
+        lateness_ns = to_ns(game.rig.lateness_limit_ms / 1000)
+        self.timeline = Timeline(self.world, self.frames, lateness_ns, self.now_ns)
+        self.events: list[Event] = []
+        self.journal: list[Event] = []
+        self._pressing = dict.fromkeys(self.performers, False)
+        self._samples = 0
+
+    def play(self, seconds: float, until: Callable[[], bool] = lambda: False) -> None:
+        end_ns = self.now_ns + to_ns(seconds)
+        while self.now_ns < end_ns and not until():
+            self._step()
+
+    def _step(self) -> None:
+        self.now_ns += _SAMPLE_NS
+        self._samples += 1
+        for player, performer in self.performers.items():
+            head, racquet, pressing = performer.posture(self.now_ns)
+            for part, pose in (("head", head), ("racquet", racquet)):
+                link = frame_of(player, "station"), frame_of(player, part)
+                self.frames.add(Transform(self.now_ns, *link, pose))
+            if pressing and not self._pressing[player]:
+                self.timeline.submit(Event(self.now_ns, "press", player, str(TRIGGER)))
+            self._pressing[player] = pressing
+
+        events, journal = self.timeline.advance(self.now_ns)
+        self.events += events
+        self.journal += journal
+        for command in self.rules.advance(self.timeline.committed_ns, events):
+            self.timeline.submit(command)
+        if events or self._samples % _SAMPLES_PER_STATE == 0:
+            gone = [event.ball for event in events if event.ball and event.ball.removed]
+            for performer in self.performers.values():
+                performer.hear(self.rules.state)
+                for ball in (*gone, *self.world.snapshot().balls):
+                    performer.see(ball)

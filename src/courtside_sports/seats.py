@@ -1,0 +1,71 @@
+"""Fits a rig to the seats that were chosen at launch."""
+
+from functools import partial
+from pathlib import Path
+
+from courtside_core.errors import CourtsideError
+from courtside_core.rig import (
+    Camera,
+    Display,
+    Placement,
+    Player,
+    Rig,
+    Screen,
+    Seat,
+    Sensor,
+    Tracker,
+)
+
+# Not a real monitor but a view: from the eyes below, 76 degrees wide and 13 degrees down.
+DESK_EYES = (-0.43, 0.0, 1.62)
+DESKTOP = Display(
+    screen=Screen(
+        lower_left=(0.445, 0.781, 0.967),
+        lower_right=(0.445, -0.781, 0.967),
+        upper_left=(0.643, 0.781, 1.823),
+    ),
+    pixels=(1280, 720),
+    stereo="mono",
+)
+
+
+def seated(rig: Rig, seats: dict[int, Seat], simulated_ports: Path) -> Rig:
+    """The rig with only the devices that these seats use, simulated ones included."""
+    trackers = dict(rig.trackers)
+    players = {}
+    for number, player in rig.players.items():
+        name = f"player{number}"
+        seat = seats.get(number, player.seat)
+        kept = Player(seat=seat, station=player.station, display=player.display)
+        if seat == "tracked":
+            if player.racquet is None:
+                raise CourtsideError(f"{name} is tracked, but the rig has no {name}.racquet sensor")
+            changes: dict[str, object] = {**player.sensors, "camera": player.camera}
+        elif seat == "bot":
+            port = simulated_ports / f"{name}.is900"
+            trackers[f"simulated_{name}"] = Tracker(type="is900", port=str(port))
+            changes = _simulated_devices(name)
+        elif seat == "mouse":
+            own_window = player.seat == "mouse" and player.display and player.display.window
+            changes = {"display": player.display if own_window else DESKTOP}
+        else:
+            changes = {"robot": player.robot, "camera": player.camera}
+        players[name] = kept.model_copy(update=changes)
+    used = {sensor.tracker for player in players.values() for sensor in player.sensors.values()}
+    trackers = {name: tracker for name, tracker in trackers.items() if name in used}
+    return rig.model_copy(update={"trackers": trackers, **players})
+
+
+def _simulated_devices(name: str) -> dict[str, object]:
+    """Mounted as a lab would: the origin in a ceiling corner, sensors off the points tracked."""
+    sensor = partial(Sensor, tracker=f"simulated_{name}", origin=Placement(xyz=(-1.0, 1.0, 2.8)))
+    return {
+        "racquet": sensor(sensor=1, offset=Placement(xyz=(0.0, 0.0, 0.08))),
+        "head": sensor(sensor=2, offset=Placement(xyz=(0.05, 0.0, -0.12))),
+        "camera": Camera(
+            depth_topic=f"/{name}/camera/depth/image_raw",
+            info_topic=f"/{name}/camera/depth/camera_info",
+            colour_topic=f"/{name}/camera/color/image_raw",
+            placement=Placement(xyz=(2.7, 0.0, 1.6), rpy_deg=(0.0, 12.0, 180.0)),
+        ),
+    }

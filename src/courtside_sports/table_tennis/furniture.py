@@ -1,0 +1,115 @@
+"""The table, the net and the racquets, as they look."""
+
+import itertools
+
+import numpy as np
+
+from courtside_core.names import frame_of
+from courtside_core.pose import Pose
+from courtside_core.scene import Item, Paint, Pixels
+from courtside_core.vectors import FORWARD, UP, Vec3
+from courtside_sports.hall import facing
+from courtside_sports.pictures import fade, metres, tinted, to_pixels
+from courtside_sports.table_tennis.layout import (
+    BLADE_RADIUS,
+    BLADE_THICKNESS,
+    HALF_LENGTH,
+    HALF_WIDTH,
+    NET_HALF_WIDTH,
+    NET_HEIGHT,
+    POST_WIDTH,
+    TABLE_HEIGHT,
+    TABLE_THICKNESS,
+)
+
+_BLUE = (0.08, 0.3, 0.62)
+_STEEL, _WHITE = Paint((0.16, 0.17, 0.2)), Paint((1.0, 1.0, 1.0))
+_WOOD = Paint((0.88, 0.7, 0.45))
+_RUBBERS = {"red": (1, (0.85, 0.1, 0.12)), "black": (-1, (0.13, 0.13, 0.14))}
+
+
+def _box(name: str, size: Vec3, centre: Vec3, paint: Paint) -> Item:
+    return Item(name, "box", size, Pose(centre), paint)
+
+
+def table() -> list[Item]:
+    length, width, underside = 2 * HALF_LENGTH, 2 * HALF_WIDTH, TABLE_HEIGHT - TABLE_THICKNESS
+    top, board_z = facing((0.0, 0.0, TABLE_HEIGHT), UP), underside + TABLE_THICKNESS / 2 - 0.001
+    items = [
+        Item("table", "panel", (0.0, width, length), top, Paint(_BLUE, _table_top, lit=False)),
+        _box("board", (length, width, TABLE_THICKNESS), (0, 0, board_z), Paint((0.07, 0.2, 0.42))),
+        _box("apron", (length - 0.1, width - 0.1, 0.05), (0, 0, underside - 0.025), _STEEL),
+    ]
+    for x, y in itertools.product((-1.1, 1.1), (-0.62, 0.62)):
+        items.append(_box(f"leg {x} {y}", (0.05, 0.05, underside), (x, y, underside / 2), _STEEL))
+    return items + [
+        _box(f"brace {x}", (0.03, 1.24, 0.03), (x, 0, 0.25), _STEEL) for x in (-1.1, 1.1)
+    ]
+
+
+def net() -> list[Item]:
+    span, top = 2 * NET_HALF_WIDTH, TABLE_HEIGHT + NET_HEIGHT
+    mesh = Paint((0.1, 0.1, 0.12), _net_mesh, lit=False, opacity=0.75)
+    items = [_box("net tape", (0.004, span, 0.015), (0, 0, top - 0.0075), _WHITE)]
+    for side in (1.0, -1.0):
+        pose = facing((0.0, 0.0, top - NET_HEIGHT / 2), (side, 0.0, 0.0))
+        post_y, post_height = side * (NET_HALF_WIDTH - POST_WIDTH / 2), NET_HEIGHT + TABLE_THICKNESS
+        items += [
+            Item(f"net {side}", "panel", (0.0, span, NET_HEIGHT), pose, mesh),
+            _box(
+                f"post {side}",
+                (POST_WIDTH, POST_WIDTH, post_height),
+                (0, post_y, top - post_height / 2 + 0.002),
+                _STEEL,
+            ),
+            _box(
+                f"clamp {side}",
+                (0.04, 0.2, 0.025),
+                (0, post_y - side * 0.09, TABLE_HEIGHT - 0.008),
+                _STEEL,
+            ),
+        ]
+    return items
+
+
+def racquet(player: int) -> list[Item]:
+    frame, across, layer = frame_of(player, "racquet"), 2 * BLADE_RADIUS, BLADE_THICKNESS / 3
+    disc = Pose.from_axes((0.0, 0.0, 0.0), UP, FORWARD)
+    throat, handle = Pose((0.0, 0.0, -BLADE_RADIUS)), Pose((0.0, 0.0, -BLADE_RADIUS - 0.045))
+    items = [
+        Item(
+            f"{frame} wood", "cylinder", (across + 0.004, across + 0.004, layer), disc, _WOOD, frame
+        ),
+        Item(f"{frame} throat", "cylinder", (0.06, 0.06, layer), throat @ disc, _WOOD, frame),
+        Item(
+            f"{frame} handle",
+            "cylinder",
+            (0.023, 0.03, 0.105),
+            handle,
+            Paint((0.62, 0.4, 0.22), gloss=0.1),
+            frame,
+        ),
+    ]
+    for name, (side, colour) in _RUBBERS.items():
+        pose, paint = Pose((side * layer, 0.0, 0.0)) @ disc, Paint(colour, gloss=0.08)
+        items.append(
+            Item(f"{frame} {name}", "cylinder", (across, across, layer), pose, paint, frame)
+        )
+    return items
+
+
+def _table_top() -> Pixels:
+    y, along = metres(2 * HALF_WIDTH, 2 * HALF_LENGTH, 400)
+    x = along - HALF_LENGTH
+    sheen = 0.9 + 0.2 * np.exp(-((x / 1.2) ** 2) - (y / 0.8) ** 2)
+    net_shadow = 0.8 + 0.2 * fade(np.abs(x), 0.07)
+    from_edge = np.minimum(HALF_WIDTH - np.abs(y), HALF_LENGTH - np.abs(x))
+    unlined = fade(from_edge - 0.019, 0.002) * (0.3 + 0.7 * fade(np.abs(y) - 0.001, 0.002))
+    surface = tinted(sheen * unlined, _BLUE) + tinted(1 - unlined, (0.96, 0.96, 0.96))
+    return to_pixels(surface * net_shadow[..., None])
+
+
+def _net_mesh() -> Pixels:
+    across, up = metres(2 * NET_HALF_WIDTH, NET_HEIGHT, 800)
+    is_cord = (across % 0.0125 < 0.0032) | (up % 0.0125 < 0.0032)
+    return to_pixels(np.dstack([tinted(1 + 0 * (across + up), (0.05, 0.06, 0.08)), is_cord]))

@@ -1,0 +1,117 @@
+"""What table tennis looks like: the hall, the balls, the scoreboard and the help."""
+
+from courtside_core.names import PLAYERS, frame_of, opponent_of
+from courtside_core.pose import Pose
+from courtside_core.scene import Colour, Item, Label, Paint
+from courtside_core.state import BallState, MatchState, Snapshot
+from courtside_core.vectors import UP, add_scaled, cross, lerp, norm, unit
+from courtside_sports.game import Game
+from courtside_sports.hall import facing, hall, wall_pose
+from courtside_sports.pictures import soft_spot
+from courtside_sports.table_tennis import furniture
+from courtside_sports.table_tennis.layout import (
+    HALF_LENGTH,
+    HALF_WIDTH,
+    OWN_FRAME,
+    TABLE_HEIGHT,
+    TOSS_FROM,
+)
+
+_ORANGE, _AMBER, _PALE = (1.0, 0.66, 0.16), (1.0, 0.82, 0.3), (0.8, 0.86, 0.9)
+_FLAT = facing((0.0, 0.0, 0.0), UP).orientation
+_BOARDS = {1: wall_pose((-1.0, 0.0, 0.0)), 2: wall_pose((1.0, 0.0, 0.0))}  # that each player faces
+_BOARD_CENTRE = Pose((0.03, 0.0, 2.27))
+_HELP = (
+    "Point at the ball to hit it     Click or Space: serve     P: pause     Q: quit     Esc: close"
+)
+
+
+class Scene:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._ball_m = 2 * game.settings.coefficients.ball.radius_m
+        self._help = {
+            number: self._help_for(number)
+            for number, player in game.rig.players.items()
+            if player.seat == "mouse"
+        }
+
+    def scenery(self) -> list[Item]:
+        items = hall((HALF_LENGTH, HALF_WIDTH)) + furniture.table() + furniture.net()
+        for player in PLAYERS:
+            board, name = _BOARDS[player] @ _BOARD_CENTRE, f"scoreboard {player}"
+            items += furniture.racquet(player)
+            items.append(Item(name, "box", (0.06, 2.3, 0.66), board, Paint((0.04, 0.05, 0.07))))
+        return items
+
+    def action(self, world: Snapshot, match: MatchState, viewer: int) -> list[Item | Label]:
+        things: list[Item | Label] = [*self._scoreboard(match, viewer), *self._help.get(viewer, [])]
+        for ball in world.balls:
+            if not viewer or ball.owner in (0, viewer):
+                things += self._ball(ball)
+        if match.phase == "serve" and match.turn in PLAYERS and not world.balls:
+            spot, ghost = OWN_FRAME[match.turn] @ Pose(TOSS_FROM), Paint(_ORANGE, opacity=0.45)
+            things.append(Item("toss", "sphere", (self._ball_m,) * 3, spot, ghost))
+        return things
+
+    def _ball(self, ball: BallState) -> list[Item]:
+        x, y, z = ball.position
+        is_over_table = abs(x) < HALF_LENGTH and abs(y) < HALF_WIDTH and z > TABLE_HEIGHT
+        ground = TABLE_HEIGHT if is_over_table else 0.0
+        height_m = max(0.0, z - ground)
+        across_m = self._ball_m * (1.4 + 2.0 * height_m)
+        shade = Paint((0.0, 0.0, 0.0), soft_spot, tints=True, opacity=0.7 / (1 + 2 * height_m))
+        shadow, name = Pose((x, y, ground + 0.001), _FLAT), f"ball {ball.id}"
+        return [
+            Item(
+                name, "sphere", (self._ball_m,) * 3, Pose(ball.position), Paint(_ORANGE, gloss=0.25)
+            ),
+            Item(f"{name} shadow", "panel", (0.0, across_m, across_m), shadow, shade),
+        ]
+
+    def _scoreboard(self, match: MatchState, viewer: int) -> list[Label]:
+        """The viewer's own score is on the left."""
+        near = viewer or PLAYERS[0]
+        board = _BOARDS[near] @ _BOARD_CENTRE
+
+        def label(
+            name: str, text: str, height_m: float, y: float, z: float, colour: Colour
+        ) -> Label:
+            return Label(name, text, height_m, board @ Pose((0.035, y, z)), colour)
+
+        call = f"Rally {match.streak}" if match.phase == "rally" and match.streak else match.call
+        if match.phase == "over" and viewer:
+            call += ". Serve to play again"
+        labels = [label("call", call, 0.14, 0.0, -0.22, _PALE)] if call else []
+        if self._game.settings.mode == "free":
+            return labels
+        for side, player in ((-1, near), (1, opponent_of(near))):
+            colour = _AMBER if match.turn == player else _PALE
+            name = "You" if player == viewer else f"Player {player}"
+            points = str(match.score[player - 1])
+            labels.append(label(f"name {player}", name, 0.17, 0.8 * side, 0.14, colour))
+            labels.append(label(f"score {player}", points, 0.42, 0.25 * side, 0.1, (1.0, 1.0, 1.0)))
+            if self._game.settings.best_of > 1:
+                games = f"Games: {match.games[player - 1]}"
+                labels.append(label(f"games {player}", games, 0.11, 0.8 * side, -0.02, _PALE))
+        return labels
+
+    def _help_for(self, player: int) -> list[Item | Label]:
+        """Along the foot of the player's screen."""
+        display = self._game.rig.players[player].display
+        assert display is not None
+        screen, station = display.screen, frame_of(player, "station")
+        height_m, outwards = (
+            0.036 * norm(screen.upwards),
+            unit(cross(screen.rightwards, screen.upwards)),
+        )
+        foot = add_scaled(lerp(screen.lower_left, screen.lower_right, 0.5), screen.upwards, 0.026)
+        strip = Pose.from_axes(add_scaled(foot, outwards, -0.003), outwards, screen.upwards)
+        size, smoke = (
+            (0.0, 1.1 * norm(screen.rightwards), 1.6 * height_m),
+            Paint((0, 0, 0), opacity=0.6),
+        )
+        return [
+            Item("help strip", "panel", size, strip, smoke, station),
+            Label("help", _HELP, height_m, Pose(foot, strip.orientation), frame=station),
+        ]
