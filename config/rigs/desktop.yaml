@@ -1,0 +1,10 @@
+# You, with a mouse or trackpad, against a bot.
+version: 1
+player1:
+  seat: mouse
+player2:
+  seat: bot
+  display: {window: false}
+activities:
+  table_tennis:
+    level: beginner

@@ -1,0 +1,8 @@
+"""Table tennis for two. `ros2 launch courtside table_tennis.launch.py -s` lists the arguments."""
+
+from courtside_ros.launch_actions import launch_description
+from launch import LaunchDescription
+
+
+def generate_launch_description() -> LaunchDescription:
+    return launch_description("table_tennis")

@@ -1,0 +1,1 @@
+"""The `courtside` command, and the way into each node."""

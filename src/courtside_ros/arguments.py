@@ -1,0 +1,99 @@
+"""The launch arguments. Every node takes the same ones, as parameters."""
+
+import os
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic import Field, ValidationError
+
+from courtside_core.documents import Section, explain
+from courtside_core.errors import CourtsideError, not_one_of
+from courtside_core.rig import Seat
+from courtside_ros.installation import shared_file
+from courtside_ros.network import domain_folder
+from courtside_sports.game import Game, load_activity
+
+
+class Arguments(Section):
+    rig: str = Field("demo", description="A shipped rig's name, or the path of a rig file.")
+    player1: Literal[Seat, ""] = Field("", description="Who plays at the -x end.")
+    player2: Literal[Seat, ""] = Field("", description="Who plays at the +x end.")
+    seed: int = Field(0, ge=0, lt=2**63, description="Fixes the bots' and the machine's choices.")
+    headless: bool = Field(False, description="Open no windows; images are still on their topics.")
+    record: str = Field("", description="A new folder to record a bag into from the start.")
+    record_people: bool = Field(False, description="Keep real people's point clouds in bags.")
+    rviz: bool = Field(False, description="Also start RViz, with Courtside's layout.")
+
+
+@dataclass(frozen=True)
+class Launch:
+    """One activity with its arguments, checked."""
+
+    activity: str
+    given: dict[str, str]
+    arguments: Arguments
+    game: Game
+
+
+def described(activity: str) -> dict[str, str]:
+    """Each argument's description: the common ones, then the activity's own."""
+    settings = load_activity(activity).Settings.model_fields
+    descriptions = {}
+    for name, field in (Arguments.model_fields | settings).items():
+        if field.description:
+            is_choice = get_origin(field.annotation) is Literal
+            choices = " | ".join(filter(None, get_args(field.annotation))) if is_choice else ""
+            from_rig = is_choice or name not in Arguments.model_fields
+            default = "the rig's" if from_rig else str(field.default).lower() or "none"
+            descriptions[name] = f"{field.description} {choices}".strip() + f" (default: {default})"
+    return descriptions
+
+
+def resolve(activity: str, given: Mapping[str, Any]) -> Launch:
+    """An empty argument counts as one that was not given."""
+    known = described(activity)
+    for name in given:
+        if name not in known:
+            raise CourtsideError(f"there is no argument '{name}'. {not_one_of(name, known)}")
+    words = {name: str(value) for name, value in given.items() if value != ""}
+    try:
+        arguments = Arguments.model_validate(
+            {name: word for name, word in words.items() if name in Arguments.model_fields}
+        )
+    except ValidationError as error:
+        keys, reason = explain(error)
+        raise CourtsideError(f"{keys[0]}: {reason}") from None
+    seats = {n: seat for n, seat in enumerate((arguments.player1, arguments.player2), 1) if seat}
+    settings: dict[str, Any] = {n: w for n, w in words.items() if n not in Arguments.model_fields}
+    game = Game.load(
+        activity,
+        find_rig(arguments.rig),
+        seats=seats,
+        seed=arguments.seed,
+        simulated_ports=domain_folder(),
+        **settings,
+    )
+    return Launch(activity, words, arguments, game)
+
+
+def find_rig(name: str) -> Path:
+    shipped = {path.stem: path for path in shared_file("config/rigs").glob("*.yaml")}
+    if name.lower() in shipped:
+        return shipped[name.lower()]
+    path = Path(name).expanduser()
+    if not path.exists():
+        raise CourtsideError(
+            f"rig: '{name}' is no file and no shipped rig. {not_one_of(name, shipped)}"
+        )
+    return path
+
+
+def has_display() -> bool:
+    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def new_recording_folder() -> Path:
+    return Path("recordings", time.strftime("%Y-%m-%d_%H-%M-%S"))

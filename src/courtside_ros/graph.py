@@ -1,0 +1,83 @@
+"""The one description of the graph. `ros2 launch` and `courtside launch` both start this list."""
+
+import json
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from courtside_core.errors import REFUSED, CourtsideError
+from courtside_ros.arguments import Launch, has_display
+from courtside_ros.installation import shared_file
+from courtside_ros.network import claim_domain, plan_network
+
+RESTART_DELAY_S = 0.5
+MOST_RESTARTS = 10
+
+
+@dataclass(frozen=True)
+class NodeDescription:
+    executable: str
+    name: str
+    parameters: dict[str, str]
+    has_window: bool = False
+
+    @property
+    def ros_arguments(self) -> list[str]:
+        quoted = (f"{n}:={json.dumps(v, ensure_ascii=False)}" for n, v in self.parameters.items())
+        return [word for parameter in quoted for word in ("-p", parameter)]
+
+    def ends_the_game(self, exit_status: int) -> bool:
+        """A player closed their window, or the node cannot run here."""
+        return exit_status == REFUSED or (self.has_window and exit_status == 0)
+
+
+@dataclass(frozen=True)
+class Graph:
+    nodes: list[NodeDescription]
+    viewer: list[str]
+    """The command that starts RViz, if it is wanted."""
+    environment: dict[str, str]
+    summary: str
+    claim: IO[str]
+
+
+def describe_nodes(launch: Launch) -> list[NodeDescription]:
+    given = {"activity": launch.activity, **launch.given}
+    players = launch.game.rig.players
+    seats = {player.seat for player in players.values()}
+    kinds = ["physics", "referee", "recorder", "marker"]
+    kinds += ["tracker"] * (seats != {"external"}) + ["sim"] * ("bot" in seats)
+    nodes = [NodeDescription(f"{kind}_node", kind, given) for kind in kinds]
+    for number, player in players.items():
+        own = given | {"player": str(number)}
+        if player.camera:
+            nodes.append(NodeDescription("depth_node", f"player{number}_depth", own))
+        if player.display:
+            has_window = player.display.window and not launch.arguments.headless
+            nodes.append(NodeDescription("render_node", f"player{number}_render", own, has_window))
+    return nodes
+
+
+def prepare(launch: Launch) -> Graph:
+    """Checks everything that can be checked, so that a launch which must fail starts nothing."""
+    nodes, arguments = describe_nodes(launch), launch.arguments
+    if (arguments.rviz or any(node.has_window for node in nodes)) and not has_display():
+        raise CourtsideError("a window is wanted, but there is no display; add headless:=true")
+    if arguments.rviz and not shutil.which("rviz2"):
+        raise CourtsideError("rviz:=true needs rviz2, which comes with a ROS 2 distribution")
+    if arguments.record:
+        _check_new_folder(Path(arguments.record).expanduser().absolute())
+    viewer = ["rviz2", "-d", str(shared_file("config/courtside.rviz"))] if arguments.rviz else []
+    return Graph(nodes, viewer, *plan_network(), claim_domain())
+
+
+def _check_new_folder(folder: Path) -> None:
+    if os.path.lexists(folder):
+        raise CourtsideError(f"{folder} exists already, and a recording never overwrites")
+    nearest = next(parent for parent in folder.parents if parent.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise CourtsideError(
+            f"cannot record to {folder}: {nearest} is not a folder you can write to"
+        )

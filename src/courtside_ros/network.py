@@ -1,0 +1,76 @@
+"""Who can reach the graph. Unless a lab brings its own DDS profile, only this machine can."""
+
+import fcntl
+import os
+import socket
+from pathlib import Path
+from typing import IO, NamedTuple
+from xml.etree import ElementTree
+
+from courtside_core.cache import cache_folder
+from courtside_core.errors import CourtsideError
+from courtside_ros.installation import shared_file
+
+_FAST_DDS_PROFILE = "FASTRTPS_DEFAULT_PROFILES_FILE"
+_CYCLONE_PROFILE = "CYCLONEDDS_URI"
+
+
+class Network(NamedTuple):
+    environment: dict[str, str]
+    """What a process must set before it starts ROS."""
+    summary: str
+
+
+def domain() -> int:
+    given = os.environ.get("ROS_DOMAIN_ID", "").strip() or "0"
+    if not given.isdecimal() or int(given) > 232:
+        raise CourtsideError(f"ROS_DOMAIN_ID should be a number from 0 to 232 (got '{given}')")
+    return int(given)
+
+
+def domain_folder() -> Path:
+    """Labs often share home folders between machines, so the host is part of the name."""
+    return cache_folder(f"domains/{socket.gethostname()}-{domain()}")
+
+
+def claim_domain() -> IO[str]:
+    """Two games on one domain would share every topic. The claim lasts while the file is open."""
+    claim = (domain_folder() / "claim").open("w")
+    try:
+        fcntl.flock(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        claim.close()
+        raise CourtsideError(
+            f"a game is already running on ROS domain {domain()}; "
+            "end it, or choose another with ROS_DOMAIN_ID"
+        ) from None
+    return claim
+
+
+def plan_network() -> Network:
+    rmw = os.environ.get("RMW_IMPLEMENTATION") or "rmw_fastrtps_cpp"
+    heading = f"ROS domain {domain()}, {rmw}"
+    if rmw.startswith("rmw_fastrtps"):
+        variable, closed = _FAST_DDS_PROFILE, shared_file("config/dds/fastdds_local.xml")
+    elif rmw.startswith("rmw_cyclonedds"):
+        variable, closed = _CYCLONE_PROFILE, shared_file("config/dds/cyclonedds_local.xml")
+    else:
+        return Network({}, f"{heading}: that middleware's own settings decide who can connect")
+
+    profile = os.environ.get(variable) or str(closed)
+    if variable == _FAST_DDS_PROFILE:
+        _check_profile(profile)
+    if profile != str(closed):
+        return Network({}, f"{heading}: your {variable} decides who can connect")
+    # Any other discovery range makes ROS add an open transport beside the profile's.
+    settings = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT", "ROS_LOCALHOST_ONLY": ""}
+    settings |= {variable: profile, "ROS_STATIC_PEERS": "", "SKIP_DEFAULT_XML": "1"}
+    return Network(settings, f"{heading}: only this machine can connect")
+
+
+def _check_profile(path: str) -> None:
+    """Given a profile that it cannot read, Fast DDS runs open to every host."""
+    try:
+        ElementTree.parse(path)
+    except (OSError, ElementTree.ParseError) as error:
+        raise CourtsideError(f"the DDS profile {path} cannot be read: {error}") from None

@@ -1,0 +1,131 @@
+"""What every Courtside node has: its game, guarded subscriptions and diagnostics."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import rclpy.node
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.event_handler import PublisherEventCallbacks
+from rclpy.publisher import Publisher
+from rclpy.subscription import Subscription
+
+from courtside_core.activity import Performer
+from courtside_core.errors import CourtsideError
+from courtside_ros import messages, topics, wire
+from courtside_ros.arguments import Launch, described, resolve
+from courtside_ros.topics import Topic
+from courtside_sports.game import Game
+
+_QUIET_S = 10.0  # between two log lines about one topic's bad input
+
+
+class Node(rclpy.node.Node):
+    """A subclass builds itself in `start`, so that a failure there still leaves DDS cleanly."""
+
+    launch: Launch
+    game: Game
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.counts: Counter[str] = Counter()
+        """Whatever is counted here shows in /diagnostics as a rate."""
+        self._refusals: dict[str, tuple[float, str]] = {}
+        self._reported_s = time.monotonic()
+
+    def start(self) -> None:
+        activity = self._fixed_parameter("activity", "table_tennis", "The activity to play.")
+        given = {n: self._fixed_parameter(n, "", about) for n, about in described(activity).items()}
+        self.launch = resolve(activity, given)
+        self.game = self.launch.game
+        self._diagnostics = self.publisher(topics.DIAGNOSTICS)
+        self.create_timer(1.0, self._report)
+
+    work: Callable[[threading.Event], None] | None = None
+    """A node with a loop of its own runs it here, until the event is set. ROS spins beside it."""
+
+    def close(self) -> None:
+        """Release what `start` took. It runs even if `start` failed half way."""
+
+    def health(self) -> tuple[list[str], dict[str, object]]:
+        """What is wrong now, and any values worth showing."""
+        return [], {}
+
+    def now_ns(self) -> int:
+        return self.get_clock().now().nanoseconds
+
+    def own_player(self) -> int:
+        player = self._fixed_parameter("player", "1", "The player that this node serves: 1 or 2.")
+        if player not in ("1", "2"):
+            raise CourtsideError(f"player: should be 1 or 2 (got '{player}')")
+        return int(player)
+
+    def publisher(self, topic: Topic) -> Publisher:
+        # Each event handler would be one more thing for the executor to poll on every message.
+        no_events = PublisherEventCallbacks(use_default_callbacks=False)
+        return self.create_publisher(topic.type, topic.name, topic.qos, event_callbacks=no_events)
+
+    def subscribe(
+        self, topic: Topic, callback: Callable[[Any], None], *, raw: bool = False
+    ) -> Subscription:
+        """Bad input is refused, and the node carries on."""
+
+        def guarded(message: Any) -> None:
+            try:
+                callback(message)
+            except CourtsideError as error:
+                self.refuse(topic.name, str(error))
+
+        return self.create_subscription(topic.type, topic.name, guarded, topic.qos, raw=raw)
+
+    def keep_informed(self, performers: list[Performer], lock: threading.Lock) -> None:
+        """Pass the ball and the match to performers that another thread moves."""
+
+        def on_ball(data: bytes) -> None:
+            ball = wire.decode_ball(data)
+            with lock:
+                for performer in performers:
+                    performer.see(ball)
+
+        def on_match(message: Any) -> None:
+            match = messages.from_match_state(message)
+            with lock:
+                for performer in performers:
+                    performer.hear(match)
+
+        self.subscribe(topics.BALL_STATE, on_ball, raw=True)
+        self.subscribe(topics.MATCH_STATE, on_match)
+
+    def refuse(self, source: str, reason: str) -> None:
+        self.counts["refusals"] += 1
+        now_s = time.monotonic()
+        if source not in self._refusals or now_s - self._refusals[source][0] > _QUIET_S:
+            self._refusals[source] = now_s, f"refused input on {source}: {reason}"
+            self.get_logger().warning(self._refusals[source][1])
+
+    def _fixed_parameter(self, name: str, default: str, description: str) -> str:
+        about = ParameterDescriptor(description=description, read_only=True, dynamic_typing=True)
+        return str(self.declare_parameter(name, default, about).value)
+
+    def _report(self) -> None:
+        now_s = time.monotonic()
+        elapsed_s, self._reported_s = now_s - self._reported_s, now_s
+        problems, values = self.health()
+        problems += [
+            line for at_s, line in list(self._refusals.values()) if now_s - at_s < _QUIET_S
+        ]
+        for name, count in list(self.counts.items()):
+            values[f"{name} per second"] = round(count / elapsed_s, 1)
+            self.counts[name] -= count
+        status = DiagnosticStatus(
+            level=DiagnosticStatus.WARN if problems else DiagnosticStatus.OK,
+            name=self.get_name(),
+            message="; ".join(problems) or "ok",
+            hardware_id="courtside",
+            values=[KeyValue(key=key, value=str(value)) for key, value in values.items()],
+        )
+        header = messages.to_header(self.now_ns(), "")
+        self._diagnostics.publish(DiagnosticArray(header=header, status=[status]))

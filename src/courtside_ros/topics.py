@@ -1,0 +1,61 @@
+"""Every topic, with its type and quality of service. docs/topics.md is checked against this."""
+
+from typing import Any, NamedTuple
+
+from courtside.msg import BallState, Contact, Event, Events, MatchState, WorldState
+from diagnostic_msgs.msg import DiagnosticArray
+from nav_msgs.msg import Path
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from sensor_msgs.msg import CameraInfo, Image, Joy, PointCloud2
+from tf2_msgs.msg import TFMessage
+from visualization_msgs.msg import MarkerArray
+
+
+def reliable(depth: int) -> QoSProfile:
+    return QoSProfile(depth=depth)
+
+
+def latched(depth: int) -> QoSProfile:
+    return QoSProfile(depth=depth, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+
+def best_effort(depth: int) -> QoSProfile:
+    """As a subscription, this matches a driver's publisher whatever its settings."""
+    return QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT)
+
+
+class Topic(NamedTuple):
+    name: str
+    type: Any
+    qos: QoSProfile
+
+    def of(self, player: int, eye: str = "") -> "Topic":
+        return self._replace(name=self.name.replace("N/", f"{player}/").replace("EYE", eye))
+
+
+TF = Topic("/tf", TFMessage, reliable(100))
+TF_STATIC = Topic("/tf_static", TFMessage, latched(100))
+BALL_STATE = Topic("/ball/state", BallState, reliable(100))
+BALL_LAUNCH = Topic("/ball/launch", BallState, reliable(1000))
+BALL_CONTACTS = Topic("/ball/contacts", Contact, reliable(1000))
+BALL_PATH = Topic("/ball/path", Path, reliable(5))
+BALL_PERCEIVED = Topic("/ball/perceived", BallState, reliable(100))
+WORLD_STATE = Topic("/world/state", WorldState, reliable(10))
+WORLD_EVENTS = Topic("/world/events", Events, reliable(1000))
+COMMANDS = Topic("/physics/commands", Event, reliable(1000))
+JOURNAL = Topic("/physics/journal", Event, latched(1000))
+MATCH_STATE = Topic("/match/state", MatchState, latched(1))
+MARKERS = Topic("/markers", MarkerArray, reliable(10))
+DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray, reliable(20))
+JOY = Topic("/playerN/joy", Joy, reliable(100))
+WINDOW_INPUT = Topic("/playerN/window_input", Joy, reliable(100))
+POINTS = Topic("/playerN/depth/points", PointCloud2, reliable(2))
+EYE_IMAGE = Topic("/playerN/stereo/EYE/image_raw", Image, reliable(2))
+EYE_INFO = Topic("/playerN/stereo/EYE/camera_info", CameraInfo, reliable(2))
+
+EYES = ("left", "right")
+RECORD_SERVICE = "/recorder/record"
+
+
+def match_service(request: str) -> str:
+    return f"/match/{request}"

@@ -1,0 +1,1 @@
+"""Shows the scene in RViz. It idles until something subscribes to /markers."""

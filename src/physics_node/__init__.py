@@ -1,0 +1,1 @@
+"""Follows the racquets on TF, and alone decides what happened and in what order."""

@@ -1,0 +1,132 @@
+"""physics_node: stamped inputs in; committed events and provisional state out."""
+
+from functools import partial
+from typing import Any
+
+from courtside.msg import Events
+
+from courtside_core.clock import MS, SECOND
+from courtside_core.compiled import compiling
+from courtside_core.errors import CourtsideError
+from courtside_core.names import ARENA, PLAYERS
+from courtside_core.perception import Perception
+from courtside_core.state import BallState, Event
+from courtside_core.timeline import Committed, Timeline
+from courtside_ros import messages, topics, wire
+from courtside_ros.main_loop import run_node
+from courtside_ros.node import Node
+from courtside_ros.tf_listener import TfListener
+
+STATE_PERIOD_NS = SECOND // 30
+_HEARTBEAT_NS = 100 * MS
+_IDLE_STEP_S = 0.012  # a little over a tracker's period, so it only runs when /tf is silent
+_STALL_NS = 60 * MS
+
+
+class PhysicsNode(Node):
+    def start(self) -> None:
+        super().start()
+        game = self.game
+        with compiling():
+            self._world, self._stand_in = game.world(), game.world()
+            self._frames = TfListener(self, on_news=self._step).frames
+        self._stepped_ns = self._patient_until_ns = self.now_ns()
+        self._state_due_ns = self._heartbeat_due_ns = 0
+        lateness_ns = round(game.rig.lateness_limit_ms * MS)
+        self._timeline = Timeline(self._world, self._frames, lateness_ns, self._stepped_ns)
+        self._foreseen: list[Event] = []
+        self._held_buttons: dict[int, set[int]] = {player: set() for player in PLAYERS}
+        self._perception = game.rig.perception and Perception(game.rig.perception, game.random(3))
+
+        self._states = self.publisher(topics.BALL_STATE)
+        self._bodies = self.publisher(topics.WORLD_STATE)
+        self._contacts = self.publisher(topics.BALL_CONTACTS)
+        self._events = self.publisher(topics.WORLD_EVENTS)
+        self._journal = self.publisher(topics.JOURNAL)
+        self._paths = self.publisher(topics.BALL_PATH)
+        self._perceived = self._perception and self.publisher(topics.BALL_PERCEIVED)
+        self.publisher(topics.TF_STATIC).publish(wire.encode_transforms(game.static_transforms()))
+        self.subscribe(topics.BALL_LAUNCH, self._on_launch)
+        self.subscribe(topics.COMMANDS, lambda command: self._submit(messages.from_event(command)))
+        for player in PLAYERS:
+            self.subscribe(topics.JOY.of(player), partial(self._on_joy, player))
+        self._idle = self.create_timer(_IDLE_STEP_S, self._step)
+
+    def health(self) -> tuple[list[str], dict[str, object]]:
+        missing = sorted(self._world.frames.keys() - self._timeline.tracked)
+        lag_ms = round((self._stepped_ns - self._timeline.committed_ns) / MS, 1)
+        return [f"{frame} is not on TF" for frame in missing], {"commit lag, ms": lag_ms}
+
+    def _on_launch(self, message: Any) -> None:
+        ball, frame = messages.from_ball(message), message.header.frame_id or ARENA
+        arena_from_frame = self._frames.pose(frame, ball.stamp_ns or self.now_ns())
+        if arena_from_frame is None:
+            raise CourtsideError(f"the frame '{frame}' is not connected to '{ARENA}'")
+        self._submit(Event(ball.stamp_ns, "launch", ball=ball.moved(arena_from_frame).checked()))
+
+    def _on_joy(self, player: int, joy: Any) -> None:
+        held = {button for button, is_down in enumerate(joy.buttons[:32]) if is_down}
+        pressed, self._held_buttons[player] = held - self._held_buttons[player], held
+        for button in sorted(pressed):
+            self._submit(Event(0, "press", player, str(button)))
+
+    def _submit(self, command: Event) -> None:
+        self._step()  # or "the next free tick" could lie a whole idle step in the past
+        self._timeline.submit(command)
+        self._step()
+
+    def _step(self) -> None:
+        now_ns = self.now_ns()
+        self._idle.reset()
+        # After a stall of our own, the samples that look late are waiting in the queue.
+        if now_ns - self._stepped_ns > _STALL_NS:
+            self._patient_until_ns = now_ns + 2 * _STALL_NS
+        self._stepped_ns = now_ns
+        done = self._timeline.advance(now_ns, may_give_up=now_ns > self._patient_until_ns)
+        self._publish_state(now_ns, done.events)
+        self._publish_committed(now_ns, done)
+        if self._perception and self._perceived:
+            for ball in self._perception.noticed_by(now_ns):
+                self._perceived.publish(wire.encode_ball(ball))
+
+    def _publish_state(self, now_ns: int, committed: list[Event]) -> None:
+        world, foreseen = self._timeline.foresee(self._stand_in, now_ns)
+        changes = [event.ball for event in (*committed, *self._foreseen, *foreseen) if event.ball]
+        self._foreseen = foreseen
+        changed = {ball.id for ball in changes}
+        is_due = now_ns >= self._state_due_ns
+        if is_due:
+            self._state_due_ns = now_ns + STATE_PERIOD_NS - now_ns % STATE_PERIOD_NS
+            if world.bodies:
+                self._bodies.publish(messages.to_world_state(now_ns, world))
+        for event in committed:
+            if event.ball and event.ball.removed:
+                self._publish_ball(event.ball)
+        for ball in world.balls:
+            if is_due or ball.id in changed:
+                self._publish_ball(ball)
+            if ball.id in changed and not ball.held_by and self._paths.get_subscription_count():
+                path = self._world.forecast(ball).tolist()
+                self._paths.publish(wire.encode_path(ball.stamp_ns, path))
+
+    def _publish_ball(self, ball: BallState) -> None:
+        self._states.publish(wire.encode_ball(ball))
+        self.counts["ball states"] += 1
+        if self._perception:
+            self._perception.show(ball)
+
+    def _publish_committed(self, now_ns: int, done: Committed) -> None:
+        for event in done.events:
+            if event.kind == "contact" and event.ball:
+                self._contacts.publish(messages.to_contact(event, event.ball))
+        for entry in done.journal:
+            self._journal.publish(messages.to_event(entry))
+        if done.events or now_ns >= self._heartbeat_due_ns:
+            self._heartbeat_due_ns = now_ns + _HEARTBEAT_NS
+            header = messages.to_header(self._timeline.committed_ns)
+            events = [messages.to_event(event) for event in done.events]
+            self._events.publish(Events(header=header, events=events))
+
+
+def main() -> None:
+    run_node(PhysicsNode, "physics")

@@ -1,0 +1,1 @@
+"""Records the game to a standard rosbag2."""

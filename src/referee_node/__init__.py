@@ -1,0 +1,1 @@
+"""Applies the rules of the activity to committed events."""

@@ -1,0 +1,69 @@
+"""referee_node: events in; commands and the match state out."""
+
+from functools import partial
+from typing import Any
+
+from std_srvs.srv import Trigger
+
+from courtside_core.clock import SECOND
+from courtside_core.state import REQUESTS, Event, MatchState
+from courtside_ros import messages, topics
+from courtside_ros.main_loop import run_node
+from courtside_ros.node import Node
+
+
+class RefereeNode(Node):
+    def start(self) -> None:
+        super().start()
+        self._rules = self.game.rules()
+        self._announced: MatchState | None = None
+        self._committed_ns = 0
+        self._in_touch = False
+        self._commands = self.publisher(topics.COMMANDS)
+        self._states = self.publisher(topics.MATCH_STATE)
+        self.subscribe(topics.WORLD_EVENTS, self._on_events)
+        for request in REQUESTS:
+            self.create_service(Trigger, topics.match_service(request), partial(self._ask, request))
+        self._announce(self.now_ns())
+
+    def health(self) -> tuple[list[str], dict[str, object]]:
+        state = self._rules.state
+        problems = [] if self._hears_physics() else ["nothing is coming from physics"]
+        return problems, {"phase": state.phase, "score": "-".join(map(str, state.score))}
+
+    def _hears_physics(self) -> bool:
+        return self._in_touch and self.now_ns() - self._committed_ns < 3 * SECOND
+
+    def _on_events(self, message: Any) -> None:
+        events = [messages.from_event(event) for event in message.events]
+        self._committed_ns = messages.from_time(message.header.stamp)
+        self.counts["events"] += len(events)
+        # Until a roll call comes back, commands may be getting lost and players may be missed.
+        self._in_touch |= any(event.kind == "roll_call" for event in events)
+        if not self._in_touch:
+            self._send(Event(0, "roll_call"))
+            return
+        for command in self._rules.advance(self._committed_ns, events):
+            self._send(command)
+        self._announce(self._committed_ns)
+
+    def _ask(self, request: str, _: Any, response: Any) -> Any:
+        """A request goes round by physics, which gives it its place among the other events."""
+        refusal = self._rules.refusal(request) if self._hears_physics() else "physics is not up yet"
+        if not refusal:
+            self._send(Event(0, "request", subject=request))
+        response.success, response.message = not refusal, refusal or ""
+        return response
+
+    def _send(self, command: Event) -> None:
+        self._commands.publish(messages.to_event(command))
+
+    def _announce(self, stamp_ns: int) -> None:
+        state = self._rules.state
+        if state != self._announced:
+            self._announced = state
+            self._states.publish(messages.to_match_state(stamp_ns, self.game.name, state))
+
+
+def main() -> None:
+    run_node(RefereeNode, "referee")

@@ -1,0 +1,87 @@
+"""sim_node: bots that reach the graph only as IS-900 bytes and camera images."""
+
+import select
+import threading
+from collections.abc import Callable
+
+from sensor_msgs.msg import CameraInfo, Image
+
+from courtside_core.clock import SECOND
+from courtside_core.compiled import compiling
+from courtside_core.rig import Camera
+from courtside_devices.is900.emulator import RATE_HZ
+from courtside_ros import messages
+from courtside_ros.main_loop import run_node
+from courtside_ros.node import Node
+from courtside_ros.topics import Topic, reliable
+from sim_node.camera import LENS, SimulatedCamera
+from sim_node.figure import capsules
+from sim_node.person import SimulatedPerson
+
+CAMERA_RATE_HZ = 20
+_SAMPLE_NS = SECOND // RATE_HZ
+
+
+class SimNode(Node):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._people: dict[int, SimulatedPerson] = {}
+        self._lock = threading.Lock()
+
+    def start(self) -> None:
+        super().start()
+        films = []
+        for number, player in self.game.rig.players.items():
+            if player.seat == "bot" and player.camera:
+                with compiling():
+                    self._people[number] = SimulatedPerson(self.game, number, self.now_ns())
+                    films.append(self._set_up_camera(number, player.camera))
+        self.keep_informed([person.bot for person in self._people.values()], self._lock)
+        for film in films:
+            self.create_timer(1 / CAMERA_RATE_HZ, film)
+
+    def work(self, stopping: threading.Event) -> None:
+        """Each sample is made as the last one arrives, so the loop wakes once a tick."""
+        people = {person.line: person for person in self._people.values()}
+        sample_ns = self.now_ns()
+        while people and not stopping.is_set():
+            arrival_ns = min(line.next_arrival_ns for line in people)
+            wait_ns = min(arrival_ns, sample_ns + _SAMPLE_NS) - self.now_ns()
+            for line in select.select(people, [], [], max(0, wait_ns) / SECOND)[0]:
+                people[line].answer(self.now_ns())
+            now_ns = self.now_ns()
+            for line in people:
+                line.deliver(now_ns)
+            if now_ns >= sample_ns + _SAMPLE_NS // 2:
+                sample_ns = max(sample_ns + _SAMPLE_NS, now_ns - SECOND)
+                with self._lock:
+                    for person in people.values():
+                        person.move(sample_ns)
+                self.counts["samples"] += 1
+
+    def close(self) -> None:
+        for person in self._people.values():
+            person.line.close()
+
+    def _set_up_camera(self, player: int, settings: Camera) -> Callable[[], None]:
+        camera = SimulatedCamera(settings.station_from_optical)
+        colours = self.publisher(Topic(str(settings.colour_topic), Image, reliable(2)))
+        depths = self.publisher(Topic(settings.depth_topic, Image, reliable(2)))
+        infos = self.publisher(Topic(settings.info_topic, CameraInfo, reliable(2)))
+        info = messages.to_camera_info(messages.to_header(0), LENS)
+
+        def film() -> None:
+            stamp_ns, posture = self._people[player].latest
+            depth_mm, colour = camera.capture(capsules(posture, player))
+            info.header = messages.to_header(stamp_ns, f"player{player}/camera_optical")
+            infos.publish(info)
+            colours.publish(messages.to_image(info.header, colour, "rgb8"))
+            depths.publish(messages.to_image(info.header, depth_mm, "16UC1"))
+            self.counts["camera frames"] += 1
+
+        film()
+        return film
+
+
+def main() -> None:
+    run_node(SimNode, "sim")

@@ -1,0 +1,1 @@
+"""Turns trackers, and the pointer in a window, into TF frames and Joy."""
