@@ -42,7 +42,6 @@
   <exec_depend>python3-yaml</exec_depend>
 
   <test_depend>ament_cmake_ros</test_depend>
-  <test_depend>domain_coordinator</test_depend>
   <test_depend>launch_testing</test_depend>
   <test_depend>launch_testing_ament_cmake</test_depend>
   <test_depend>python3-pytest</test_depend>

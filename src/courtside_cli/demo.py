@@ -50,7 +50,7 @@ def run_demo(
             if not watch(_LONGEST_START_S, lambda: spectator.match.phase != "waiting"):
                 raise CourtsideError(f"play did not begin within {_LONGEST_START_S:.0f} s")
             watch(seconds, lambda: spectator.match.phase == "over" and not with_window)
-            spectator.take_pictures()
+            spectator.take_remaining_pictures()
             watch(_LONGEST_EXPOSURE_S, lambda: all(map(Path.exists, pictures.values())))
         finally:
             spectator.destroy_node()

@@ -11,7 +11,7 @@ from rclpy.node import Node
 from courtside_core.state import MatchState
 from courtside_ros import messages, topics
 
-_PHOTOGENIC_STREAK = 3
+_FOLLOW_THROUGH_S = 0.11
 
 
 class Spectator(Node):
@@ -21,32 +21,42 @@ class Spectator(Node):
         self._unasked = dict(pictures)
         self._cameras: dict[int, list[Any]] = {}
         self._eyes: dict[tuple[int, str], Any] = {}
-        topic = topics.MATCH_STATE
-        self.create_subscription(topic.type, topic.name, self._on_match, topics.latched(10))
+        self._shutter: Any = None
+        self._listen(topics.MATCH_STATE._replace(qos=topics.latched(10)), self._on_match)
+        self._listen(topics.BALL_CONTACTS, self._on_contact)
 
-    def take_pictures(self, most: int = 2) -> None:
-        """The renderers draw only while someone subscribes."""
-        for player in list(self._unasked)[:most]:
-            path, self._cameras[player] = self._unasked.pop(player), []
-            for eye in topics.EYES:
-                topic, on_image = (
-                    topics.EYE_IMAGE.of(player, eye),
-                    partial(self._on_image, player, eye, path),
-                )
-                self._cameras[player].append(
-                    self.create_subscription(topic.type, topic.name, on_image, topic.qos)
-                )
+    def take_remaining_pictures(self) -> None:
+        for player in list(self._unasked):
+            self._take_picture(player)
+
+    def _listen(self, topic: topics.Topic, callback: Any) -> Any:
+        return self.create_subscription(topic.type, topic.name, callback, topic.qos)
 
     def _on_match(self, message: Any) -> None:
-        before, self.match = self.match, messages.from_match_state(message)
-        if self.match.call and (
-            self.match.score != before.score or self.match.phase in ("paused", "over")
-        ):
-            print("{:2} - {:<2}  ".format(*self.match.score) + self.match.call, flush=True)
-        if self.match.streak >= _PHOTOGENIC_STREAK and not self._cameras:
-            self.take_pictures(most=1)  # in turn, because two software renderers would slow play
+        before, now = self.match, messages.from_match_state(message)
+        self.match = now
+        if now.call and (now.score != before.score or now.phase in ("paused", "over")):
+            print("{:2} - {:<2}  ".format(*now.score) + now.call, flush=True)
 
-    def _on_image(self, player: int, eye: str, path: Path, image: Any) -> None:
+    def _on_contact(self, contact: Any) -> None:
+        """One player at a time, because two software renderers at once would slow play."""
+        is_busy = self._cameras or self._shutter
+        if contact.player in self._unasked and self.match.streak >= 2 and not is_busy:
+            take = partial(self._take_picture, contact.player)
+            self._shutter = self.create_timer(_FOLLOW_THROUGH_S, take)
+
+    def _take_picture(self, player: int) -> None:
+        """A renderer draws offscreen only while someone subscribes."""
+        if self._shutter:
+            self.destroy_timer(self._shutter)
+            self._shutter = None
+        on_image = partial(self._on_image, player, self._unasked.pop(player))
+        self._cameras[player] = [
+            self._listen(topics.EYE_IMAGE.of(player, eye), partial(on_image, eye))
+            for eye in topics.EYES
+        ]
+
+    def _on_image(self, player: int, path: Path, eye: str, image: Any) -> None:
         self._eyes[player, eye] = image
         left, right = (self._eyes.get((player, eye)) for eye in topics.EYES)
         if left and right and left.header.stamp == right.header.stamp and player in self._cameras:
@@ -54,4 +64,4 @@ class Spectator(Node):
                 self.destroy_subscription(subscription)
             pair = np.hstack([messages.from_image(left), messages.from_image(right)])
             path.parent.mkdir(parents=True, exist_ok=True)
-            PIL.Image.fromarray(pair).save(path, compress_level=1)
+            PIL.Image.fromarray(pair).save(path, compress_level=3)

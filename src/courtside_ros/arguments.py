@@ -42,7 +42,7 @@ def described(activity: str) -> dict[str, str]:
     """Each argument's description: the common ones, then the activity's own."""
     settings = load_activity(activity).Settings.model_fields
     descriptions = {}
-    for name, field in (Arguments.model_fields | settings).items():
+    for name, field in (*Arguments.model_fields.items(), *settings.items()):
         if field.description:
             is_choice = get_origin(field.annotation) is Literal
             choices = " | ".join(filter(None, get_args(field.annotation))) if is_choice else ""

@@ -10,8 +10,10 @@ from launch.actions import (
     ExecuteProcess,
     LogInfo,
     OpaqueFunction,
+    RegisterEventHandler,
     Shutdown,
 )
+from launch.event_handlers import OnShutdown
 from launch_ros.actions import Node
 
 from courtside_ros.arguments import described, resolve
@@ -34,10 +36,10 @@ def _start(context: LaunchContext, activity: str) -> list[Any]:
     if any(Path(word).name == f"{activity}.launch.py" for word in sys.argv):
         names += [word.partition(":=")[0] for word in context.argv if ":=" in word]
     graph = prepare(resolve(activity, {n: context.launch_configurations[n] for n in names}))
-    context.extend_globals({"courtside_graph": graph})  # keeps the domain claimed
     # The nodes start with `env python3`, which must be this Python.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
-    actions = [LogInfo(msg=graph.summary)]
+    release = OnShutdown(on_shutdown=lambda _event, _context: graph.claim.close())
+    actions = [LogInfo(msg=graph.summary), RegisterEventHandler(release)]
     actions += [_node(node, graph.environment | {"PATH": path}) for node in graph.nodes]
     if graph.viewer:
         actions.append(ExecuteProcess(cmd=graph.viewer, additional_env=graph.environment))

@@ -4,17 +4,11 @@ from functools import partial
 from pathlib import Path
 
 from courtside_core.errors import CourtsideError
-from courtside_core.rig import (
-    Camera,
-    Display,
-    Placement,
-    Player,
-    Rig,
-    Screen,
-    Seat,
-    Sensor,
-    Tracker,
-)
+from courtside_core.rig import Player, Rig, Seat
+from courtside_core.rig.camera import Camera
+from courtside_core.rig.display import Display, Screen
+from courtside_core.rig.trackers import Sensor, Tracker
+from courtside_core.rig.values import Placement
 
 # Not a real monitor but a view: from the eyes below, 76 degrees wide and 13 degrees down.
 DESK_EYES = (-0.43, 0.0, 1.62)

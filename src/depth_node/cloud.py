@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from courtside_core.compiled import kernel, step
 from courtside_core.pinhole import Pinhole
 from courtside_core.pose import Pose
-from courtside_core.rig import Camera
+from courtside_core.rig.camera import Camera
 from courtside_core.scene import Pixels
 from courtside_core.vectors import Vec3, add, rotate
 

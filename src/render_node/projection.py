@@ -6,7 +6,7 @@ import numpy as np
 
 from courtside_core.pinhole import Pinhole
 from courtside_core.pose import Floats, Pose
-from courtside_core.rig import Display
+from courtside_core.rig.display import Display
 from courtside_core.vectors import Vec3, cross, norm
 
 NEAR_M, FAR_M = 0.05, 200.0

@@ -8,7 +8,7 @@ from sensor_msgs.msg import CameraInfo, Image
 
 from courtside_core.clock import SECOND
 from courtside_core.compiled import compiling
-from courtside_core.rig import Camera
+from courtside_core.rig.camera import Camera
 from courtside_devices.is900.emulator import RATE_HZ
 from courtside_ros import messages
 from courtside_ros.main_loop import run_node

@@ -50,12 +50,12 @@ class Level(NamedTuple):
 
 LEVELS = {
     "beginner": Level(260, 2.5, 6.0, 45.0, 1.6, 1.0, 3.4, 0.8, 0.022, 0.03),
-    "club": Level(180, 1.4, 9.0, 70.0, 2.5, 1.1, 4.6, 2.0, 0.006, 0.06),
-    "expert": Level(120, 1.0, 12.0, 100.0, 3.5, 1.2, 5.6, 3.0, 0.004, 0.008),
+    "club": Level(180, 1.4, 9.0, 70.0, 2.5, 1.1, 5.3, 2.0, 0.006, 0.08),
+    "expert": Level(120, 1.0, 12.0, 100.0, 3.5, 1.2, 6.2, 3.0, 0.004, 0.008),
 }
-PATIENT_STROKES = 5
-_HOME: Vec3 = (-HALF_LENGTH - 0.75, 0.15, 1.25)  # of the chest
-_THINKING_NS = 400 * MS
+PATIENT_STROKES = 4
+_HOME: Vec3 = (-HALF_LENGTH - 0.85, 0.15, 1.25)  # of the chest
+_THINKING_NS = 250 * MS
 
 
 class Bot:
@@ -124,7 +124,8 @@ class Bot:
         cost = np.abs(points[:, 0] + HALF_LENGTH + 0.25) + 0.1 * np.abs(chances.rows[:, 5])
         cost += 3 * np.maximum(0.0, TABLE_HEIGHT + 0.15 - points[:, 2])
         cost += 5 * np.maximum(0.0, points[:, 2] - 1.7)
-        distance_m = np.linalg.norm(points - self._hand.blade.position, axis=1)
+        heading_for = (self._hand.stroke or self._hand).blade.position
+        distance_m = np.linalg.norm(points - heading_for, axis=1)
         needed_s = 0.06 + np.sqrt(6 * distance_m / self._level.hand_m_s2)
         cost += 8 * np.maximum(0.0, needed_s - seconds)
         if self._hand.stroke:
@@ -148,7 +149,7 @@ class Bot:
         else:
             self.style, brush_m_s = "topspin", level.brush_m_s * (1.4 if has_backspin else 1.0)
         self._intent = Intent(random.uniform(0.75, 0.95), left_m, pace_m_s, brush_m_s, 0.09)
-        wobble = level.wobble_rad + level.impatience_rad * impatience
+        wobble = level.wobble_rad / (3 if is_serve else 1) + level.impatience_rad * impatience
         x, y, z, force = random.normal(0.0, wobble, 4).tolist()
         self._error = (x, y, z), 1.0 + force
 
@@ -159,7 +160,7 @@ class Bot:
             x, y, z = self._hand.stroke.blade.position
             beside = 0.4 if y < 0.25 else 0.0
             goal = (
-                clamp(x - 0.45, -2.85, -HALF_LENGTH - 0.15),
+                clamp(x - 0.55, -2.85, -HALF_LENGTH - 0.15),
                 y + beside,
                 clamp(z + 0.3, 1.0, 1.3),
             )
@@ -168,12 +169,12 @@ class Bot:
         self._chest = add_scaled(self._chest, self._stride, seconds)
 
     def _ready(self) -> Pose:
-        return held_at(add(self._chest, (0.36, -0.22, -0.24)), FORWARD)
+        return held_at(add(self._chest, (0.48, -0.2, -0.17)), FORWARD)
 
     def _head(self) -> Pose:
         arm = sub(self._hand.blade.position, self._chest)
         leaning = add_scaled(self._chest, unit(arm), max(0.0, norm(arm) - 0.72))
-        eyes = add(leaning, (0.14, 0.0, 0.32))
+        eyes = add(leaning, (0.1, 0.0, 0.32))
         return Pose(eyes, from_rotation_vector((0.0, 0.12, 0.25 * arm[1] - 0.25 * eyes[1])))
 
     def _wants_to_serve(self, now_ns: int) -> bool:

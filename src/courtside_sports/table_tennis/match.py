@@ -11,7 +11,7 @@ from courtside_sports.table_tennis.session import Session
 
 BALL = 0
 TOSS_M_S = 2.6
-READY_S, BETWEEN_POINTS_S, BETWEEN_GAMES_S = 1.0, 1.0, 4.0
+READY_S, BETWEEN_POINTS_S, BETWEEN_GAMES_S = 1.0, 0.8, 4.0
 LONGEST_SILENCE_S = 6.0  # no flight lasts this long, so the ball has come to rest somewhere
 EXPEDITE_AFTER_NS = 600 * SECOND
 

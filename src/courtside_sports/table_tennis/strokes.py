@@ -53,7 +53,9 @@ class StrokePlanner:
         seconds = math.dist(ball.position[:2], (intent.depth_m, intent.left_m)) / intent.pace_m_s
         while True:
             attempt = self._attempt(ball, intent.brush_m_s, intent.depth_m, intent.left_m, seconds)
-            if attempt.clearance_m >= intent.clearance_m or seconds >= _SLOWEST_FLIGHT_S:
+            lands = bool(attempt.bounces) and attempt.bounces[0].position[0] > 0
+            is_good = lands and attempt.clearance_m >= intent.clearance_m
+            if is_good or seconds >= _SLOWEST_FLIGHT_S:
                 return self._stroke(ball, attempt)
             seconds += 0.03
 

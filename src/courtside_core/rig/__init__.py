@@ -8,97 +8,14 @@ from courtside_core.documents import Name, Section, fault
 from courtside_core.errors import not_one_of
 from courtside_core.names import PLAYERS
 from courtside_core.pose import Pose
+from courtside_core.rig.camera import Camera
+from courtside_core.rig.display import Display
+from courtside_core.rig.trackers import Sensor, Tracker
+from courtside_core.rig.values import Frame, Placement, Topic
 from courtside_core.vectors import ZERO, Vec3, dot, norm, sub, unit
 
 VERSION = 1
 Seat = Literal["tracked", "mouse", "bot", "external"]
-Topic = Annotated[str, Field(pattern=r"^(/[A-Za-z_]\w*)+$")]
-Frame = Annotated[str, Field(pattern=r"^[^/\s]\S*$")]
-
-
-class Placement(Section):
-    """A pose as in URDF, but in degrees."""
-
-    xyz: Vec3 = ZERO
-    rpy_deg: Vec3 = ZERO
-
-    @property
-    def pose(self) -> Pose:
-        return Pose.from_rpy_deg(self.xyz, self.rpy_deg)
-
-
-class Tracker(Section):
-    type: Literal["is900"]
-    port: str
-    baud: int = Field(115200, ge=9600, le=115200)
-
-
-class Sensor(Section):
-    tracker: Name
-    sensor: int = Field(ge=1, le=9)
-    origin: Placement = Placement()
-    """The tracker's own frame, turned z up, in the player's station."""
-    offset: Placement = Placement()
-    """The tracked frame in the sensor's."""
-
-
-class Camera(Section):
-    depth_topic: Topic
-    info_topic: Topic
-    colour_topic: Topic | None = None
-    placement: Placement
-    """In the station, with x along the line of sight and z up."""
-    volume_min: Vec3 = (-1.0, -1.6, 0.05)
-    volume_max: Vec3 = (1.9, 1.6, 2.4)
-
-    @model_validator(mode="after")
-    def _has_a_volume(self) -> "Camera":
-        if min(sub(self.volume_max, self.volume_min)) <= 0:
-            raise fault("must exceed volume_min on every axis", "volume_max")
-        return self
-
-    @property
-    def station_from_optical(self) -> Pose:
-        return self.placement.pose @ Pose(ZERO, (-0.5, 0.5, -0.5, 0.5))
-
-
-class Screen(Section):
-    """Three corners in the station's frame, as the player sees them."""
-
-    lower_left: Vec3
-    lower_right: Vec3
-    upper_left: Vec3
-
-    @model_validator(mode="after")
-    def _is_a_rectangle(self) -> "Screen":
-        if min(norm(self.rightwards), norm(self.upwards)) < 0.01:
-            raise fault("the corners must be at least 1 cm apart")
-        if abs(dot(unit(self.rightwards), unit(self.upwards))) > 0.05:
-            raise fault("the corners must make a right angle at lower_left")
-        return self
-
-    @property
-    def rightwards(self) -> Vec3:
-        return sub(self.lower_right, self.lower_left)
-
-    @property
-    def upwards(self) -> Vec3:
-        return sub(self.upper_left, self.lower_left)
-
-
-WALL = Screen(
-    lower_left=(1.6, 1.37, 0.15), lower_right=(1.6, -1.37, 0.15), upper_left=(1.6, 1.37, 2.21)
-)
-_Pixels = Annotated[int, Field(ge=16, le=8192)]
-
-
-class Display(Section):
-    screen: Screen = WALL
-    pixels: tuple[_Pixels, _Pixels] = (1024, 768)
-    stereo: Literal["mono", "side_by_side"] = "side_by_side"
-    window: bool = True
-    eye_distance_m: float = Field(0.063, ge=0.0, le=0.1)
-    delay_ms: float = Field(15.0, ge=0.0, le=200.0)
 
 
 class Robot(Section):

@@ -1,0 +1,1 @@
+"""Activities that exist only for tests."""

@@ -1,0 +1,69 @@
+"""A node that a test listens and speaks through. It waits on conditions, never on the clock."""
+
+import os
+import time
+from contextlib import contextmanager
+
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from courtside_ros.network import plan_network
+
+PATIENCE_S = 120  # a first start compiles the kernels
+
+
+class Probe(Node):
+    def __init__(self, context):
+        super().__init__("probe", context=context)
+        self._spinner = SingleThreadedExecutor(context=context)
+        self._spinner.add_node(self)
+
+    def now_ns(self):
+        return self.get_clock().now().nanoseconds
+
+    def collect(self, topic):
+        """A list that grows while the probe waits."""
+        received = []
+        self.create_subscription(topic.type, topic.name, received.append, topic.qos)
+        return received
+
+    def speak(self, topic, listeners=1):
+        publisher = self.create_publisher(topic.type, topic.name, topic.qos)
+        self.wait_for(
+            lambda: publisher.get_subscription_count() >= listeners, f"{topic.name} heard"
+        )
+        return publisher
+
+    def wait_for(self, condition, what, patience_s=PATIENCE_S):
+        give_up_s = time.monotonic() + patience_s
+        while not (result := condition()):
+            assert time.monotonic() < give_up_s, f"gave up waiting for: {what}"
+            self._spinner.spin_once(timeout_sec=0.05)
+        return result
+
+    def call(self, service, kind, **request):
+        client = self.create_client(kind, service)
+        self.wait_for(client.service_is_ready, service)
+        reply = client.call_async(kind.Request(**request))
+        self.wait_for(reply.done, f"a reply from {service}", 30)
+        return reply.result()
+
+
+@contextmanager
+def probe():
+    os.environ.update(plan_network().environment)
+    context = rclpy.Context()
+    rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
+    node = Probe(context)
+    try:
+        yield node
+    finally:
+        node.destroy_node()
+        context.shutdown()
+
+
+def statuses(diagnostics):
+    """The latest from each node, by name."""
+    return {status.name: status for array in diagnostics for status in array.status}

@@ -1,0 +1,61 @@
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from courtside_ros import topics
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["tabel_tennis"], "Did you mean 'table_tennis'?"),
+        (["table_tennis", "playr1:=bot"], "Did you mean 'player1'?"),
+        (["table_tennis", "player1:=robot"], "player1: should be 'tracked', 'mouse', 'bot'"),
+        (["table_tennis", "player1:=tracked"], "the rig has no player1.racquet sensor"),
+        (["table_tennis", "best_of:=4"], "best_of: should be an odd number"),
+        (["table_tennis", "rig=demo"], "NAME:=VALUE"),
+        (["table_tennis", "rig:=dmeo"], "Did you mean 'demo'?"),
+        (["table_tennis", "rig:=desktop"], "there is no display"),
+        (["table_tennis", "record:=."], "never overwrites"),
+    ],
+)
+def test_a_bad_argument_gives_one_line_and_starts_nothing(courtside, words, message):
+    command = courtside("launch", *words)
+    assert command.wait(60) == 2
+    assert len(command.output.splitlines()) == 1
+    assert message in command.output
+
+
+def test_an_unreadable_dds_profile_is_refused_rather_than_run_open(courtside):
+    command = courtside("launch", "table_tennis", FASTRTPS_DEFAULT_PROFILES_FILE="/no/such.xml")
+    assert command.wait(60) == 2
+    assert "/no/such.xml cannot be read" in command.output
+
+
+def test_a_missing_module_prints_its_fix(courtside, tmp_path):
+    (tmp_path / "pydantic.py").write_text("raise ModuleNotFoundError(name='pydantic')")
+    command = courtside("launch", "table_tennis", PYTHONPATH=str(tmp_path))
+    assert command.wait(60) == 2
+    assert "'pydantic' is missing" in command.output
+    assert "pip install -r requirements.txt" in command.output
+
+
+def test_one_game_a_domain_and_its_nodes_restart_but_never_outlive_it(courtside, probe):
+    events = probe.collect(topics.WORLD_EVENTS)
+    graph = courtside("launch", "table_tennis", "rig:=external")
+    probe.wait_for(lambda: events, "physics")
+
+    second = courtside("launch", "table_tennis", "rig:=external")
+    assert second.wait(60) == 2
+    assert "already running" in second.output
+
+    (physics,) = (pid for pid, command in graph.group().items() if "physics_node" in command)
+    os.kill(physics, signal.SIGKILL)
+    probe.wait_for(lambda: not Path(f"/proc/{physics}").exists(), "physics to die")
+    died_s = probe.now_ns() // 10**9
+    probe.wait_for(lambda: events[-1].header.stamp.sec > died_s, "physics to come back")
+
+    graph.kill()
+    probe.wait_for(lambda: not graph.group(), "the nodes to follow the launcher")
