@@ -72,8 +72,8 @@ class Controls(Performer, Protocol):
 class Scene(Protocol):
     """What there is to see, as a pure function of the world and the match."""
 
-    def scenery(self) -> list[Item]:
-        """What never changes. It may ride on a moving frame."""
+    def scenery(self, viewer: int) -> list[Item]:
+        """What never changes, as one player sees it; 0 is a spectator. It may ride on a frame."""
 
     def action(self, world: Snapshot, match: MatchState, viewer: int) -> list[Item | Label]:
-        """The rest, as one player sees it; viewer 0 is a spectator."""
+        """The rest."""

@@ -19,7 +19,7 @@ class MarkerNode(Node):
     def start(self) -> None:
         super().start()
         self._scene = self.game.scene()
-        self._scenery = [to_marker(item, Duration()) for item in self._scene.scenery()]
+        self._scenery = [to_marker(item, Duration()) for item in self._scene.scenery(0)]
         self._view: WorldView | None = None
         self._markers = self.publisher(topics.MARKERS)
         self._action = self.create_timer(_ACTION_PERIOD_S, self._show_action)

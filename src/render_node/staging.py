@@ -27,7 +27,7 @@ class Staging:
         self._player = player
         self._station = game.arena_from_station(player)
         self._scene = game.scene()
-        self.scenery = self._scene.scenery()
+        self.scenery = self._scene.scenery(player)
         self._foresight = Foresight(game.world())
 
     def stage(self, seen_ns: int, frames: FrameTree, known: Snapshot, match: MatchState) -> Stage:

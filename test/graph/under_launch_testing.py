@@ -11,12 +11,12 @@ launch_testing = pytest.importorskip(
     reason="launch_testing comes with a ROS distribution; test_scenarios.py runs these scenarios",
 )
 
-from launch.actions import IncludeLaunchDescription, SetEnvironmentVariable  # noqa: E402
-from launch_testing.actions import ReadyToTest  # noqa: E402
-from launch_testing.asserts import assertExitCodes  # noqa: E402
+from launch.actions import IncludeLaunchDescription, SetEnvironmentVariable
+from launch_testing.actions import ReadyToTest
+from launch_testing.asserts import assertExitCodes
 
-from launch import LaunchDescription  # noqa: E402
-from probe import probe  # noqa: E402
+from launch import LaunchDescription
+from probe import probe
 
 
 def describe(source, scenario):

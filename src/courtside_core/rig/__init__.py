@@ -1,18 +1,16 @@
 """The rig: one lab's trackers, cameras, screens and seats. docs/rig.md describes each key."""
 
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 from pydantic import Field, field_validator, model_validator
 
-from courtside_core.documents import Name, Section, fault
+from courtside_core.documents import Section, fault
 from courtside_core.errors import not_one_of
 from courtside_core.names import PLAYERS
-from courtside_core.pose import Pose
 from courtside_core.rig.camera import Camera
 from courtside_core.rig.display import Display
 from courtside_core.rig.trackers import Sensor, Tracker
-from courtside_core.rig.values import Frame, Placement, Topic
-from courtside_core.vectors import ZERO, Vec3, dot, norm, sub, unit
+from courtside_core.rig.values import Frame, Placement
 
 VERSION = 1
 Seat = Literal["tracked", "mouse", "bot", "external"]

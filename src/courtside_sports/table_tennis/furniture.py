@@ -24,8 +24,11 @@ from courtside_sports.table_tennis.layout import (
 
 _BLUE = (0.08, 0.3, 0.62)
 _STEEL, _WHITE = Paint((0.16, 0.17, 0.2)), Paint((1.0, 1.0, 1.0))
-_WOOD = Paint((0.88, 0.7, 0.45))
-_RUBBERS = {"red": (1, (0.85, 0.1, 0.12)), "black": (-1, (0.13, 0.13, 0.14))}
+_LAYERS = {
+    "red": (1, 0.0, (0.85, 0.1, 0.12)),
+    "wood": (0, 0.004, (0.88, 0.7, 0.45)),
+    "black": (-1, 0.0, (0.13, 0.13, 0.14)),
+}
 
 
 def _box(name: str, size: Vec3, centre: Vec3, paint: Paint) -> Item:
@@ -72,29 +75,15 @@ def net() -> list[Item]:
     return items
 
 
-def racquet(player: int) -> list[Item]:
+def racquet(player: int, *, see_through: bool) -> list[Item]:
     frame, across, layer = frame_of(player, "racquet"), 2 * BLADE_RADIUS, BLADE_THICKNESS / 3
-    disc = Pose.from_axes((0.0, 0.0, 0.0), UP, FORWARD)
-    throat, handle = Pose((0.0, 0.0, -BLADE_RADIUS)), Pose((0.0, 0.0, -BLADE_RADIUS - 0.045))
-    items = [
-        Item(
-            f"{frame} wood", "cylinder", (across + 0.004, across + 0.004, layer), disc, _WOOD, frame
-        ),
-        Item(f"{frame} throat", "cylinder", (0.06, 0.06, layer), throat @ disc, _WOOD, frame),
-        Item(
-            f"{frame} handle",
-            "cylinder",
-            (0.023, 0.03, 0.105),
-            handle,
-            Paint((0.62, 0.4, 0.22), gloss=0.1),
-            frame,
-        ),
-    ]
-    for name, (side, colour) in _RUBBERS.items():
-        pose, paint = Pose((side * layer, 0.0, 0.0)) @ disc, Paint(colour, gloss=0.08)
-        items.append(
-            Item(f"{frame} {name}", "cylinder", (across, across, layer), pose, paint, frame)
-        )
+    grip, handle = Pose((0.0, 0.0, -BLADE_RADIUS - 0.035)), Paint((0.7, 0.47, 0.27), gloss=0.1)
+    items = [Item(f"{frame} handle", "cylinder", (0.023, 0.03, 0.11), grip, handle, frame)]
+    for name, (side, margin_m, colour) in _LAYERS.items():
+        pose = Pose.from_axes((side * layer, 0.0, 0.0), UP, FORWARD)
+        size = (across + margin_m, across + margin_m, layer)
+        paint = Paint(colour, gloss=0.08, opacity=0.25 if see_through else 1.0)
+        items.append(Item(f"{frame} {name}", "cylinder", size, pose, paint, frame))
     return items
 
 

@@ -36,11 +36,14 @@ class Scene:
             if player.seat == "mouse"
         }
 
-    def scenery(self) -> list[Item]:
+    def scenery(self, viewer: int) -> list[Item]:
         items = hall((HALF_LENGTH, HALF_WIDTH)) + furniture.table() + furniture.net()
         for player in PLAYERS:
             board, name = _BOARDS[player] @ _BOARD_CENTRE, f"scoreboard {player}"
-            items += furniture.racquet(player)
+            # Without stereo, the racquet under the pointer would hide the ball.
+            items += furniture.racquet(
+                player, see_through=player == viewer and player in self._help
+            )
             items.append(Item(name, "box", (0.06, 2.3, 0.66), board, Paint((0.04, 0.05, 0.07))))
         return items
 

@@ -6,7 +6,7 @@ class Scene:
     def __init__(self, game):
         self._paint = Paint(MAGENTA, lit=False)
 
-    def scenery(self):
+    def scenery(self, viewer):
         return []
 
     def action(self, world, match, viewer):
