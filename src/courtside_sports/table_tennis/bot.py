@@ -55,6 +55,7 @@ LEVELS = {
 }
 PATIENT_STROKES = 4
 _HOME: Vec3 = (-HALF_LENGTH - 0.85, 0.15, 1.25)  # of the chest
+_SMASH_ABOVE_M = TABLE_HEIGHT + 0.45
 _THINKING_NS = 250 * MS
 
 
@@ -124,6 +125,7 @@ class Bot:
         cost = np.abs(points[:, 0] + HALF_LENGTH + 0.25) + 0.1 * np.abs(chances.rows[:, 5])
         cost += 3 * np.maximum(0.0, TABLE_HEIGHT + 0.15 - points[:, 2])
         cost += 5 * np.maximum(0.0, points[:, 2] - 1.7)
+        cost -= 0.6 * ((points[:, 2] > _SMASH_ABOVE_M) & (points[:, 0] < -0.9))
         heading_for = (self._hand.stroke or self._hand).blade.position
         distance_m = np.linalg.norm(points - heading_for, axis=1)
         needed_s = 0.06 + np.sqrt(6 * distance_m / self._level.hand_m_s2)
@@ -142,7 +144,7 @@ class Bot:
         has_backspin = ball.spin[1] > 30.0
         if is_serve:
             self.style, brush_m_s = "serve", level.brush_m_s * random.uniform(-0.6, 0.5)
-        elif ball.position[2] > TABLE_HEIGHT + 0.45:
+        elif ball.position[2] > _SMASH_ABOVE_M:
             self.style, brush_m_s, pace_m_s = "smash", level.brush_m_s / 2, 2 * pace_m_s
         elif has_backspin and ball.position[0] > -HALF_LENGTH - 0.1:
             self.style, brush_m_s, pace_m_s = "push", -level.brush_m_s / 2, 0.7 * pace_m_s

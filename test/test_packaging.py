@@ -1,0 +1,51 @@
+"""Lists that are kept in two places, because their tools demand it, stay in step."""
+
+import re
+from importlib import metadata
+from pathlib import Path
+
+import yaml
+from catkin_pkg.package import parse_package
+
+from courtside_ros import topics
+from courtside_ros.arguments import described
+
+ROOT = Path(__file__).parents[1]
+TOPICS = [value for value in vars(topics).values() if isinstance(value, topics.Topic)]
+
+
+def test_the_labs_pip_step_installs_what_pip_would_apart_from_ros():
+    lines = (ROOT / "requirements.txt").read_text().splitlines()
+    required = (name for name in metadata.requires("courtside") if "extra ==" not in name)
+    expected = {name.lower() for name in required if not name.startswith("ros-")}
+    assert {line.lower() for line in lines if not line.startswith("#")} == expected
+
+
+def test_package_xml_names_every_ros_package_that_is_imported():
+    package = parse_package(ROOT / "package.xml")
+    source = "".join(path.read_text() for path in ROOT.glob("src/**/*.py"))
+    imported = re.findall(
+        r"^(?:from|import) (\w+_(?:msgs|srvs|interfaces)|rclpy|launch\w*|ament\w+)\b", source, re.M
+    )
+    assert set(imported) <= {dependency.name for dependency in package.exec_depends}
+    assert package.version == metadata.version("courtside")
+
+
+def test_the_reference_lists_every_topic_and_argument():
+    reference = (ROOT / "docs/topics.md").read_text()
+    for topic in TOPICS:
+        name = topic.name.replace("EYE", "{left,right}")
+        assert re.search(
+            rf"^\| `{re.escape(name)}` \| `\w+/{topic.type.__name__}` ", reference, re.M
+        )
+    for argument in described("table_tennis"):
+        assert f"`{argument}`" in reference
+
+
+def test_the_rviz_layout_shows_topics_that_exist():
+    layout = yaml.safe_load((ROOT / "config/courtside.rviz").read_text())
+    shown = {
+        d["Topic"]["Value"] for d in layout["Visualization Manager"]["Displays"] if "Topic" in d
+    }
+    assert "/markers" in shown
+    assert shown <= {topic.of(player).name for topic in TOPICS for player in (1, 2)}
