@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from courtside.msg import BallState
@@ -16,7 +16,8 @@ from courtside_ros import messages, topics, wire
 from probe import statuses
 
 
-class Scenario(NamedTuple):
+@dataclass(frozen=True)
+class Scenario:
     activity: str
     arguments: dict[str, str]
     check: Callable
