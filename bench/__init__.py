@@ -1,0 +1,1 @@
+"""Benchmarks. Each module here is one; `reference` holds what they compare against."""
