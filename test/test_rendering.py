@@ -18,9 +18,12 @@ from render_node.projection import eye_views
 
 PX_PER_M = 400
 SCREEN = Screen(
-    lower_left=(1.5, 1.0, 0.5), lower_right=(1.5, -1.0, 0.5), upper_left=(1.5, 1.0, 2.0)
+    lower_left=(1.5, 1.0, 0.5),
+    lower_right=(1.5, -1.0, 0.5),
+    upper_left=(1.5, 1.0, 2.0),
+    pixels=(800, 600),
 )
-DISPLAY = Display(screen=SCREEN, pixels=(800, 600))
+DISPLAY = Display(screens={"front": SCREEN})
 STATION = Pose.from_rpy_deg((2.0, 1.0, 0.0), (0, 0, 140))
 
 
@@ -28,7 +31,7 @@ STATION = Pose.from_rpy_deg((2.0, 1.0, 0.0), (0, 0, 140))
 def photograph():
     """The centre and diameter, in pixels, of a 40 mm ball as each eye sees it."""
     open_offscreen_context()
-    painter, canvas = Painter(fine=True), Canvas(*DISPLAY.pixels)
+    painter, canvas = Painter(fine=True), Canvas(*SCREEN.pixels)
     ball = Item("ball", "sphere", (0.04,) * 3, Pose(), Paint((1.0, 1.0, 1.0), lit=False))
 
     def measure(head, position):

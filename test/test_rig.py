@@ -80,7 +80,7 @@ def test_a_coefficient_changes_alone_and_arguments_override_the_rig(tmp_path):
 
 
 def test_a_seat_chosen_at_launch_drops_the_devices_of_the_rigs_own():
-    rig = Game.load("table_tennis", RIGS / "lab.yaml", seats={1: "mouse", 2: "external"}).rig
+    rig = Game.load("table_tennis", RIGS / "optitrack.yaml", seats={1: "mouse", 2: "external"}).rig
     assert not rig.trackers
     assert (rig.player1.display.stereo, rig.player1.camera) == ("mono", None)
 

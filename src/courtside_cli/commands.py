@@ -1,7 +1,7 @@
 """The command line. Each command imports what it needs, so that --help is quick."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -51,6 +51,42 @@ def launch(
         raise typer.Exit(run_graph(resolve(activity, parse_arguments(arguments or []))))
     for name, description in described(activity).items():
         typer.echo(f"{name + ':=':16}{description}")
+
+
+_RigOption = Annotated[str, typer.Option(help="The rig file.", show_default=False)]
+
+
+@app.command()
+def doctor(
+    rig: _RigOption,
+    seconds: Annotated[float, typer.Option(min=1, max=60, help="How long to watch.")] = 3.0,
+) -> None:
+    """Check each of a rig's devices, and say how to fix what is wrong."""
+    from courtside_cli.doctor import run_doctor
+
+    raise typer.Exit(run_doctor(rig, seconds))
+
+
+@app.command()
+def calibrate(
+    what: Annotated[
+        Literal["blade", "station", "screen", "head", "robot", "camera"],
+        typer.Argument(help="What to measure; go through them in this order."),
+    ],
+    rig: _RigOption,
+    player: Annotated[int, typer.Option(min=1, max=2)] = 1,
+    screen: Annotated[str | None, typer.Option(help="Its name [default: the first].")] = None,
+    probe: Annotated[
+        Literal["racquet", "head", "hand"], typer.Option(help="The sensor to touch things with.")
+    ] = "racquet",
+    tip_m: Annotated[
+        float, typer.Option(min=0.01, max=1, help="From the blade's centre to its tip.")
+    ] = 0.078,
+) -> None:
+    """Measure part of a rig with the tracked racquet, and write it into the file."""
+    from courtside_cli.calibrate import run_calibration
+
+    run_calibration(what, rig, player, screen, probe, tip_m)
 
 
 def main() -> None:

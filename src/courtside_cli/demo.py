@@ -30,7 +30,7 @@ def run_demo(
     for picture in filter(Path.exists, pictures.values()):
         raise CourtsideError(f"{picture} exists already, and a demo never overwrites")
 
-    with Supervisor(graph, quiet=True) as supervisor:
+    with Supervisor(graph, log_level="warn") as supervisor:
         print("Starting the nodes. The first start also compiles, which takes longer.", flush=True)
         start_ros([])
         spectator, executor = Spectator(pictures), SingleThreadedExecutor()

@@ -21,12 +21,11 @@ _LIBC = ctypes.CDLL(None)
 
 
 class Supervisor:
-    def __init__(self, graph: Graph, *, quiet: bool = False) -> None:
-        """`quiet` keeps the nodes' logs to warnings and worse."""
+    def __init__(self, graph: Graph, *, log_level: str = "info") -> None:
         self.stopping = threading.Event()
         self.failed = False
         self._graph = graph
-        self._log_level = ["--log-level", "warn"] if quiet else []
+        self._log_level = ["--log-level", log_level]
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
         self._restarts: Counter[str] = Counter()
         self._restart_at_s: dict[str, float] = {}

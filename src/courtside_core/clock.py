@@ -5,6 +5,7 @@ SECOND = 1_000_000_000
 TICK_NS = MS
 TICK_S = TICK_NS / SECOND
 NEVER_NS = 2**62
+LONGEST_GAP_NS = 120 * MS  # across a longer gap, the path between two samples is unknown
 
 
 def to_ns(seconds: float) -> int:

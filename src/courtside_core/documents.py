@@ -20,11 +20,11 @@ Keys = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def _as_key(typed: str) -> str:
+def as_key(typed: str) -> str:
     return re.sub(r"[ -]", "_", typed.strip().lower())
 
 
-Name = Annotated[str, AfterValidator(_as_key)]  # a value that refers to a key
+Name = Annotated[str, AfterValidator(as_key)]  # a value that refers to a key
 
 
 class Section(BaseModel):
@@ -45,6 +45,20 @@ class Section(BaseModel):
             if is_choice and isinstance(value, str):
                 given[key] = value.lower()
         return given
+
+
+KeysByType = Mapping[str, tuple[tuple[str, ...], tuple[str, ...]]]
+
+
+def check_keys_of_type(section: Section, kind: str, keys: KeysByType) -> None:
+    """`keys` gives, for each type of a section, those that it needs and those that it may have."""
+    needed, optional = keys[kind]
+    for key in sorted(section.model_fields_set - {*needed, *optional}):
+        if kinds := [name for name, (must, may) in keys.items() if key in must + may]:
+            raise fault(f"this is for type: {' or '.join(kinds)}, not {kind}", key)
+    for key in needed:
+        if key not in section.model_fields_set:
+            raise fault(f"this is required for type: {kind}", key)
 
 
 def fault(message: str, *keys: str | int) -> PydanticCustomError:
@@ -103,7 +117,7 @@ class Document:
         if isinstance(node, yaml.MappingNode):
             content = {}
             for key_node, value_node in node.value:
-                key = _as_key(str(key_node.value))
+                key = as_key(str(key_node.value))
                 repeated = (*keys, key) in self._lines
                 self._lines[(*keys, key)] = key_node.start_mark.line + 1
                 if repeated:

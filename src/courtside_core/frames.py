@@ -11,7 +11,6 @@ from courtside_core.names import ARENA
 from courtside_core.pose import Floats, Pose, Transform
 
 MOST_LINKS = 1024
-FARTHEST_M = 1e7
 _IDENTITY = np.array([[0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]])
 
 _Route = list[tuple[History, bool]]  # each link, and whether it is crossed towards its parent
@@ -20,13 +19,12 @@ _Route = list[tuple[History, bool]]  # each link, and whether it is crossed towa
 class FrameTree:
     def __init__(self) -> None:
         self._links: dict[str, History] = {}
-        self._routes: dict[str, _Route | None] = {}
+        self._routes: dict[tuple[str, str], _Route | None] = {}
 
     def add(self, transform: Transform, *, static: bool = False) -> None:
-        stamp_ns, parent, child, (position, (x, y, z, w)) = transform
+        stamp_ns, parent, child, pose = transform
         parent, child = parent.lstrip("/"), child.lstrip("/")
-        length = math.hypot(x, y, z, w)
-        if not (math.hypot(*position) < FARTHEST_M and abs(length - 1.0) < 0.1):
+        if not pose.is_sound():
             raise CourtsideError(f"'{child}' needs a finite position and a unit quaternion")
         link = self._links.get(child)
         if link is None or (link.parent, link.static) != (parent, static):
@@ -34,18 +32,32 @@ class FrameTree:
                 raise CourtsideError(f"TF has more than {MOST_LINKS} frames")
             link = self._links[child] = History(parent, static=static)
             self._routes.clear()
-        link.add(stamp_ns, Pose(position, (x / length, y / length, z / length, w / length)))
+        link.add(stamp_ns, pose.normalised())
 
-    def known_until_ns(self, frame: str) -> int | None:
-        """The time up to which every link to the arena is measured; None if one is missing."""
-        route = self._route(frame)
+    @staticmethod
+    def warm_up() -> None:
+        """Load the kernel now, rather than in play."""
+        tree = FrameTree()
+        tree.add(Transform(0, ARENA, "trial", Pose()))
+        tree.pose("trial", 0)
+
+    def known_until_ns(self, frame: str, base: str = ARENA) -> int | None:
+        """The time up to which every link to `base` is measured; None if one is missing."""
+        route = self._route(frame, base)
         if route is None:
             return None
         return min((link.newest_ns for link, _ in route), default=NEVER_NS)
 
-    def track(self, frame: str, stamps: Stamps, *, predict: bool = False) -> Floats:
-        """The frame's pose in the arena at each stamp, as x y z qx qy qz qw; NaN if unknown."""
-        route = self._route(frame)
+    def moving_links(self, frame: str, base: str = ARENA) -> list[str]:
+        """The child frame of each moving link between the two."""
+        on_route = {link for link, _ in self._route(frame, base) or []}
+        return [name for name, link in self._links.items() if link in on_route and not link.static]
+
+    def track(
+        self, frame: str, stamps: Stamps, *, predict: bool = False, base: str = ARENA
+    ) -> Floats:
+        """The frame's pose in `base` at each stamp, as x y z qx qy qz qw; NaN if unknown."""
+        route = self._route(frame, base)
         if route is None:
             return unknown_track(stamps)
         track = _IDENTITY.repeat(len(stamps), axis=0)
@@ -53,23 +65,23 @@ class FrameTree:
             link.carry(track, stamps, to_parent=to_parent, predict=predict)
         return track
 
-    def pose(self, frame: str, stamp_ns: int) -> Pose | None:
-        """The best guess at the frame's pose in the arena, measured or predicted."""
-        row = self.track(frame, np.array([stamp_ns]), predict=True)[0].tolist()
+    def pose(self, frame: str, stamp_ns: int, base: str = ARENA) -> Pose | None:
+        """The best guess at the frame's pose in `base`, measured or predicted."""
+        row = self.track(frame, np.array([stamp_ns]), predict=True, base=base)[0].tolist()
         return None if math.isnan(row[0]) else Pose.from_row(row)
 
-    def _route(self, frame: str) -> _Route | None:
-        if frame not in self._routes:
-            up, down = self._ancestry(frame), self._ancestry(ARENA)
+    def _route(self, frame: str, base: str = ARENA) -> _Route | None:
+        if (frame, base) not in self._routes:
+            up, down = self._ancestry(frame), self._ancestry(base)
             if len(self._routes) > MOST_LINKS:
                 self._routes.clear()
-            self._routes[frame] = None
+            self._routes[frame, base] = None
             for meeting in (name for name in up if name in down):
                 rising = [(self._links[name], True) for name in up[: up.index(meeting)]]
                 falling = [(self._links[name], False) for name in down[: down.index(meeting)]]
-                self._routes[frame] = rising + falling[::-1]
+                self._routes[frame, base] = rising + falling[::-1]
                 break
-        return self._routes[frame]
+        return self._routes[frame, base]
 
     def _ancestry(self, frame: str) -> list[str]:
         names = [frame]

@@ -3,10 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from courtside_core.clock import MS, NEVER_NS
-from courtside_core.compiled import kernel, quat_at, step, store, vec3_at
+from courtside_core.clock import LONGEST_GAP_NS, NEVER_NS
+from courtside_core.compiled import kernel, quat_at, routine, step, store, vec3_at
 from courtside_core.pose import Floats, Pose
+from courtside_core.prediction import MOVING, PAST_STEPS, STEP_NS, TURNING, carried_on
 from courtside_core.vectors import (
+    ZERO,
     Quat,
     Vec3,
     add,
@@ -15,15 +17,13 @@ from courtside_core.vectors import (
     lerp,
     rotate,
     scale,
+    sub,
     turn_between,
     turned,
 )
 
 Stamps = NDArray[np.int64]
 
-LONGEST_GAP_NS = 120 * MS  # across a longer gap, the path between two samples is unknown
-LONGEST_PREDICTION_NS = 60 * MS
-_VELOCITY_WINDOW_NS = 15 * MS  # wide enough that samples which come in a burst imply no speed
 _SAMPLES_KEPT = 4096
 
 
@@ -36,6 +36,7 @@ class History:
         self._stamps = np.empty(capacity, np.int64)
         self._poses = np.empty((capacity, 7))
         self._count = 0
+        self._steps = np.empty((2, PAST_STEPS, 3))  # starts with NaN until a prediction needs it
 
     def add(self, stamp_ns: int, pose: Pose) -> None:
         """A sample that is no newer than the newest is dropped."""
@@ -50,19 +51,36 @@ class History:
         self._stamps[self._count] = self.newest_ns = stamp_ns
         self._poses[self._count] = pose.position + pose.orientation
         self._count += 1
+        self._steps[0, 0, 0] = np.nan
 
     def carry(self, track: Floats, stamps: Stamps, *, to_parent: bool, predict: bool) -> None:
         """Re-express each row of `track` across this link, in place. Unknown rows become NaN."""
-        known = slice(self._count)
-        _carry(self._stamps[known], self._poses[known], track, stamps, to_parent, predict)
+        known_ns, poses = self._stamps[: self._count], self._poses[: self._count]
+        _carry(known_ns, poses, self._steps, track, stamps, to_parent, predict)
 
 
 @kernel
 def _carry(
-    known_ns: Stamps, poses: Floats, track: Floats, stamps: Stamps, to_parent: bool, predict: bool
+    known_ns: Stamps,
+    poses: Floats,
+    steps: Floats,
+    track: Floats,
+    stamps: Stamps,
+    to_parent: bool,
+    predict: bool,
 ) -> None:
+    last = len(known_ns) - 1
     for row in range(len(stamps)):
-        position, orientation = _pose_at(known_ns, poses, stamps[row], predict)
+        if predict and stamps[row] > known_ns[last]:
+            if np.isnan(steps[0, 0, 0]):
+                _measure_steps(known_ns, poses, steps)
+            ahead_ns = stamps[row] - known_ns[last]
+            moved = carried_on(steps[0], MOVING, ahead_ns)
+            turn = carried_on(steps[1], TURNING, ahead_ns)
+            position = add(vec3_at(poses[last], 0), moved)
+            orientation = turned(quat_at(poses[last], 3), turn, 1.0)
+        else:
+            position, orientation = _pose_at(known_ns, poses, stamps[row], predict)
         if not to_parent:
             orientation = conjugate(orientation)
             position = rotate(orientation, scale(position, -1.0))
@@ -70,16 +88,29 @@ def _carry(
         store(track[row], 3, compose(orientation, quat_at(track[row], 3)))
 
 
-@step
-def _pose_at(known_ns: Stamps, poses: Floats, stamp_ns: int, predict: bool) -> tuple[Vec3, Quat]:
+@routine
+def _measure_steps(known_ns: Stamps, poses: Floats, steps: Floats) -> None:
+    """The last few moves and turns, on the predictor's grid. An unknown one repeats the next."""
     last = len(known_ns) - 1
+    position, orientation = vec3_at(poses[last], 0), quat_at(poses[last], 3)
+    move = turn = ZERO
+    is_known = True
+    for age in range(PAST_STEPS):
+        earlier = _pose_at(known_ns, poses, known_ns[last] - (age + 1) * STEP_NS, False)
+        is_known = is_known and not np.isnan(earlier[0][0])
+        if is_known:
+            move, turn = sub(position, earlier[0]), turn_between(earlier[1], orientation)
+        position, orientation = earlier
+        store(steps[0, age], 0, move)
+        store(steps[1, age], 0, turn)
+
+
+@routine
+def _pose_at(known_ns: Stamps, poses: Floats, stamp_ns: int, guess: bool) -> tuple[Vec3, Quat]:
+    """At or before the newest sample. With `guess`, a gap takes the pose that ends it."""
     after = _first_at_or_after(known_ns, stamp_ns)
     before = after - 1
-    if after > last and predict:
-        after = last
-        before = _first_at_or_after(known_ns, known_ns[last] - _VELOCITY_WINDOW_NS + 1) - 1
-        stamp_ns = min(stamp_ns, known_ns[last] + LONGEST_PREDICTION_NS)
-    if after <= last:
+    if after < len(known_ns):
         exact = known_ns[after] == stamp_ns or known_ns[after] == NEVER_NS
         bridged = before >= 0 and known_ns[after] - known_ns[before] <= LONGEST_GAP_NS
         if bridged and not exact:
@@ -87,7 +118,7 @@ def _pose_at(known_ns: Stamps, poses: Floats, stamp_ns: int, predict: bool) -> t
             start, end = quat_at(poses[before], 3), quat_at(poses[after], 3)
             position = lerp(vec3_at(poses[before], 0), vec3_at(poses[after], 0), share)
             return position, turned(start, turn_between(start, end), share)
-        if exact or predict:
+        if exact or guess:
             return vec3_at(poses[after], 0), quat_at(poses[after], 3)
     return (np.nan, np.nan, np.nan), (np.nan, np.nan, np.nan, np.nan)
 

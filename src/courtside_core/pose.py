@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from transforms3d.euler import euler2quat
+from transforms3d.euler import euler2quat, quat2euler
 from transforms3d.quaternions import mat2quat, quat2mat
 
 from courtside_core.vectors import (
@@ -46,11 +46,25 @@ class Pose(NamedTuple):
         return cls(position, (x, y, z, w))
 
     @classmethod
+    def from_matrix(cls, matrix: Floats) -> "Pose":
+        w, x, y, z = mat2quat(matrix[:3, :3]).tolist()
+        return cls(tuple(matrix[:3, 3].tolist()), (x, y, z, w))
+
+    @classmethod
     def from_row(cls, row: Sequence[float]) -> "Pose":
         return cls((row[0], row[1], row[2]), (row[3], row[4], row[5], row[6]))
 
     def __matmul__(self, other: "Pose") -> "Pose":
         return Pose(self.apply(other.position), compose(self.orientation, other.orientation))
+
+    def is_sound(self) -> bool:
+        """Finite, within reach of Earth's surface, and with a quaternion of about unit length."""
+        return math.hypot(*self.position) < 1e7 and abs(math.hypot(*self.orientation) - 1) < 0.1
+
+    def normalised(self) -> "Pose":
+        x, y, z, w = self.orientation
+        length = math.hypot(x, y, z, w)
+        return Pose(self.position, (x / length, y / length, z / length, w / length))
 
     def apply(self, point: Vec3) -> Vec3:
         return add(self.position, rotate(self.orientation, point))
@@ -61,6 +75,11 @@ class Pose(NamedTuple):
     def inverse(self) -> "Pose":
         back = conjugate(self.orientation)
         return Pose(rotate(back, scale(self.position, -1.0)), back)
+
+    def rpy_deg(self) -> Vec3:
+        x, y, z, w = self.orientation
+        roll, pitch, yaw = map(math.degrees, quat2euler((w, x, y, z)))
+        return roll, pitch, yaw
 
     def matrix(self) -> Floats:
         x, y, z, w = self.orientation

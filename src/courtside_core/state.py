@@ -99,7 +99,7 @@ class Pointer(NamedTuple):
     y: float = 0.0
 
 
-# Joy buttons, numbered as on an IS-900 wand.
-ACT_BUTTON, PAUSE_BUTTON, QUIT_BUTTON, TRIGGER = 0, 1, 2, 5
-BUTTONS = 6
+# Joy buttons, numbered as on an IS-900 wand. Holding the racquet still presses the last.
+ACT_BUTTON, PAUSE_BUTTON, QUIT_BUTTON, TRIGGER, DWELL = 0, 1, 2, 5, 6
+BUTTONS = 7
 REQUESTS = ("start", "pause", "reset", "serve")

@@ -10,11 +10,19 @@ import itertools
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from courtside_core.activity import World
-from courtside_core.clock import NEVER_NS, SECOND, tick_at_or_after, tick_at_or_before
+from courtside_core.clock import (
+    LONGEST_GAP_NS,
+    NEVER_NS,
+    SECOND,
+    tick_at_or_after,
+    tick_at_or_before,
+)
 from courtside_core.errors import CourtsideError
 from courtside_core.frames import FrameTree, unknown_track
-from courtside_core.history import LONGEST_GAP_NS, Stamps
+from courtside_core.history import Stamps
 from courtside_core.pose import Floats
 from courtside_core.state import Event, Snapshot
 
@@ -37,6 +45,7 @@ class Timeline:
         self._patience_ns = lateness_ns + LONGEST_GAP_NS
         self._commands: list[tuple[int, int, Event]] = []
         self._arrivals = itertools.count()
+        self._known_ns: dict[str, int] = {}
 
     def submit(self, command: Event) -> None:
         """Obey a command at its stamp or, if that is already committed, at the next free tick."""
@@ -90,7 +99,17 @@ class Timeline:
             elif frame in self.tracked and overdue and used_up and may_give_up:
                 self.tracked.remove(frame)
                 changes.append(self._about("lost", frame))
+            elif frame in self.tracked and self._has_skipped(frame, known_ns):
+                changes += [self._about("lost", frame), self._about("found", frame)]
+            self._known_ns[frame] = known_ns
         return changes
+
+    def _has_skipped(self, frame: str, known_ns: int) -> bool:
+        """It came back before it was given up, but after a gap too long to bridge."""
+        before_ns = self._known_ns[frame]
+        return known_ns - before_ns > LONGEST_GAP_NS and bool(
+            np.isnan(self._frames.track(frame, np.array([before_ns + 1]))[0, 0])
+        )
 
     def _about(self, kind: str, frame: str) -> Event:
         return Event(self.committed_ns, kind, self._world.frames[frame], frame)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from courtside_core.errors import REFUSED, CourtsideError
+from courtside_devices.is900.budget import check_serial_lines
 from courtside_ros.arguments import Launch, has_display
 from courtside_ros.installation import shared_file
 from courtside_ros.network import claim_domain, plan_network
@@ -48,7 +49,8 @@ def describe_nodes(launch: Launch) -> list[NodeDescription]:
     players = launch.game.rig.players
     seats = {player.seat for player in players.values()}
     kinds = ["physics", "referee", "recorder", "marker"]
-    kinds += ["tracker"] * (seats != {"external"}) + ["sim"] * ("bot" in seats)
+    has_keyboard = any(player.display and player.display.window for player in players.values())
+    kinds += ["tracker"] * (seats != {"external"} or has_keyboard) + ["sim"] * ("bot" in seats)
     nodes = [NodeDescription(f"{kind}_node", kind, given) for kind in kinds]
     for number, player in players.items():
         own = given | {"player": str(number)}
@@ -69,8 +71,9 @@ def prepare(launch: Launch) -> Graph:
         raise CourtsideError("rviz:=true needs rviz2, which comes with a ROS 2 distribution")
     if arguments.record:
         _check_new_folder(Path(arguments.record).expanduser().absolute())
+    check_serial_lines(launch.game.rig)
     viewer = ["rviz2", "-d", str(shared_file("config/courtside.rviz"))] if arguments.rviz else []
-    return Graph(nodes, viewer, *plan_network(), claim_domain())
+    return Graph(nodes, viewer, *plan_network(launch.game.rig.network), claim_domain())
 
 
 def _check_new_folder(folder: Path) -> None:

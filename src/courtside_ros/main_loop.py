@@ -11,14 +11,15 @@ import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
+from courtside_core.rig.network import Network
 from courtside_ros.network import plan_network
 from courtside_ros.node import Node
 from courtside_ros.signals import on_stop_signal
 
 
-def start_ros(arguments: list[str] | None = None) -> None:
+def start_ros(arguments: list[str] | None = None, opened: Network | None = None) -> None:
     """Confined as the graph is, even when `ros2 run` started this process."""
-    os.environ.update(plan_network().environment)
+    os.environ.update(plan_network(opened).environment)
     rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
 
 

@@ -1,6 +1,7 @@
-"""Who can reach the graph. Unless a lab brings its own DDS profile, only this machine can."""
+"""Who can reach the graph: only this machine, unless the rig or a DDS profile says otherwise."""
 
 import fcntl
+import hashlib
 import os
 import socket
 from pathlib import Path
@@ -9,13 +10,17 @@ from xml.etree import ElementTree
 
 from courtside_core.cache import cache_folder
 from courtside_core.errors import CourtsideError
+from courtside_core.rig.network import Network
 from courtside_ros.installation import shared_file
 
 _FAST_DDS_PROFILE = "FASTRTPS_DEFAULT_PROFILES_FILE"
 _CYCLONE_PROFILE = "CYCLONEDDS_URI"
+_LOCATOR = "<locator><udpv4><address>{}</address><port>{}</port></udpv4></locator>"
+_INTERFACE = '<NetworkInterface address="{}"/>'
+_MULTICAST_GROUP = "239.255.0.1"
 
 
-class Network(NamedTuple):
+class Reach(NamedTuple):
     environment: dict[str, str]
     """What a process must set before it starts ROS."""
     summary: str
@@ -47,7 +52,15 @@ def claim_domain() -> IO[str]:
     return claim
 
 
-def plan_network() -> Network:
+def is_game_running() -> bool:
+    try:
+        claim_domain().close()
+    except CourtsideError:
+        return True
+    return False
+
+
+def plan_network(opened: Network | None = None) -> Reach:
     rmw = os.environ.get("RMW_IMPLEMENTATION") or "rmw_fastrtps_cpp"
     heading = f"ROS domain {domain()}, {rmw}"
     if rmw.startswith("rmw_fastrtps"):
@@ -55,17 +68,46 @@ def plan_network() -> Network:
     elif rmw.startswith("rmw_cyclonedds"):
         variable, closed = _CYCLONE_PROFILE, shared_file("config/dds/cyclonedds_local.xml")
     else:
-        return Network({}, f"{heading}: that middleware's own settings decide who can connect")
+        return Reach({}, f"{heading}: that middleware's own settings decide who can connect")
 
     profile = os.environ.get(variable) or str(closed)
     if variable == _FAST_DDS_PROFILE:
         _check_profile(profile)
     if profile != str(closed):
-        return Network({}, f"{heading}: your {variable} decides who can connect")
+        return Reach({}, f"{heading}: your {variable} decides who can connect")
     # Any other discovery range makes ROS add an open transport beside the profile's.
     settings = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT", "ROS_LOCALHOST_ONLY": ""}
     settings |= {variable: profile, "ROS_STATIC_PEERS": "", "SKIP_DEFAULT_XML": "1"}
-    return Network(settings, f"{heading}: only this machine can connect")
+    if opened is None:
+        return Reach(settings, f"{heading}: only this machine can connect")
+    settings[variable] = str(_opened_profile(closed, opened))
+    return Reach(settings, f"{heading}: any host that reaches {opened.address} can connect")
+
+
+def _opened_profile(closed: Path, network: Network) -> Path:
+    """The closed profile, with one more interface."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as trial:
+        try:
+            trial.bind((str(network.address), 0))
+        except OSError:
+            raise CourtsideError(
+                f"network.address: {network.address} is not an address of this machine; "
+                "`ip address` lists them"
+            ) from None
+    text, peers = closed.read_text(), ["127.0.0.1", *network.peers]
+    # A peer with no port is tried on the first 40 participants' ports; the group has just one.
+    group = _LOCATOR.format(_MULTICAST_GROUP, 7400 + 250 * domain())
+    locators = group + "".join(_LOCATOR.format(host, 0) for host in peers)
+    for loopback, opened in {
+        "<address>127.0.0.1</address>": f"<address>{network.address}</address>",
+        "</userTransports>": f"<builtin><initialPeersList>{locators}</initialPeersList></builtin>",
+        _INTERFACE.format("127.0.0.1"): _INTERFACE.format(network.address),
+        '<Peer Address="127.0.0.1"/>': "".join(f'<Peer Address="{p}"/>' for p in network.peers),
+    }.items():
+        text = text.replace(loopback, loopback + opened)
+    path = domain_folder() / f"{hashlib.sha256(text.encode()).hexdigest()[:16]}.xml"
+    path.write_text(text)
+    return path
 
 
 def _check_profile(path: str) -> None:

@@ -7,7 +7,6 @@ from functools import partial
 from courtside_core.clock import SECOND
 from courtside_core.errors import CourtsideError
 from courtside_core.frames import FrameTree
-from courtside_core.names import frame_of
 from courtside_ros import topics, wire
 from courtside_ros.node import Node
 
@@ -15,7 +14,9 @@ _FARTHEST_AHEAD_NS = 2 * SECOND  # one stamp from the far future would shut out 
 
 
 class TfListener:
-    def __init__(self, node: Node, on_news: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, node: Node, on_news: Callable[[], None] = lambda: None, *, moving: bool = True
+    ) -> None:
         self.frames = FrameTree()
         self.lock = threading.Lock()
         """For a reader in another thread."""
@@ -24,9 +25,10 @@ class TfListener:
         # From the rig, so that a bag which skips /tf_static still works.
         for transform in node.game.static_transforms():
             self.frames.add(transform, static=True)
-        self.frames.pose(frame_of(1, "station"), 0)  # loads the kernel before play
+        self.frames.warm_up()
         for topic, static in ((topics.TF_STATIC, True), (topics.TF, False)):
-            node.subscribe(topic, partial(self._on_transforms, topic.name, static), raw=True)
+            if static or moving:
+                node.subscribe(topic, partial(self._on_transforms, topic.name, static), raw=True)
 
     def _on_transforms(self, topic: str, static: bool, data: bytes) -> None:
         self._node.counts["tf messages"] += 1

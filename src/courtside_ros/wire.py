@@ -64,6 +64,13 @@ def decode_ball(data: bytes) -> BallState:
     return BallState(stamp_ns, ball_id, row[:3], row[3:6], row[6:9], *row[9:]).checked()
 
 
+def decode_stamp(data: bytes) -> int:
+    """Of any message that begins with a header."""
+    _check(data)
+    seconds, nanoseconds = _STAMP.unpack_from(data, 4)
+    return seconds * SECOND + nanoseconds
+
+
 def encode_path(stamp_ns: int, rows: Iterable[Sequence[float]]) -> bytes:
     """A nav_msgs/Path in the arena, from rows of seconds after the stamp, x, y, z."""
     rows = list(rows)

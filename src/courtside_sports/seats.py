@@ -12,15 +12,13 @@ from courtside_core.rig.values import Placement
 
 # Not a real monitor but a view: from the eyes below, 76 degrees wide and 13 degrees down.
 DESK_EYES = (-0.43, 0.0, 1.62)
-DESKTOP = Display(
-    screen=Screen(
-        lower_left=(0.445, 0.781, 0.967),
-        lower_right=(0.445, -0.781, 0.967),
-        upper_left=(0.643, 0.781, 1.823),
-    ),
+_DESK_VIEW = Screen(
+    lower_left=(0.445, 0.781, 0.967),
+    lower_right=(0.445, -0.781, 0.967),
+    upper_left=(0.643, 0.781, 1.823),
     pixels=(1280, 720),
-    stereo="mono",
 )
+DESKTOP = Display(screens={"front": _DESK_VIEW}, stereo="mono")
 
 
 def seated(rig: Rig, seats: dict[int, Seat], simulated_ports: Path) -> Rig:
@@ -34,7 +32,7 @@ def seated(rig: Rig, seats: dict[int, Seat], simulated_ports: Path) -> Rig:
         if seat == "tracked":
             if player.racquet is None:
                 raise CourtsideError(f"{name} is tracked, but the rig has no {name}.racquet sensor")
-            changes: dict[str, object] = {**player.sensors, "camera": player.camera}
+            changes: dict[str, object] = {**dict(player), "seat": seat, "robot": None}
         elif seat == "bot":
             port = simulated_ports / f"{name}.is900"
             trackers[f"simulated_{name}"] = Tracker(type="is900", port=str(port))
@@ -52,10 +50,11 @@ def seated(rig: Rig, seats: dict[int, Seat], simulated_ports: Path) -> Rig:
 
 def _simulated_devices(name: str) -> dict[str, object]:
     """Mounted as a lab would: the origin in a ceiling corner, sensors off the points tracked."""
-    sensor = partial(Sensor, tracker=f"simulated_{name}", origin=Placement(xyz=(-1.0, 1.0, 2.8)))
+    sensor = partial(Sensor, tracker=f"simulated_{name}")
     return {
-        "racquet": sensor(sensor=1, offset=Placement(xyz=(0.0, 0.0, 0.08))),
-        "head": sensor(sensor=2, offset=Placement(xyz=(0.05, 0.0, -0.12))),
+        "origins": {f"simulated_{name}": Placement(xyz=(-1.0, 1.0, 2.8))},
+        "racquet": sensor(sensor="1", offset=Placement(xyz=(0.0, 0.0, 0.08))),
+        "head": sensor(sensor="2", offset=Placement(xyz=(0.05, 0.0, -0.12))),
         "camera": Camera(
             depth_topic=f"/{name}/camera/depth/image_raw",
             info_topic=f"/{name}/camera/depth/camera_info",

@@ -74,7 +74,7 @@ class RenderNode(Node):
         self._renderer = renderer_name()
         self._painter = Painter(fine=window is None or window.has_gpu)
         self._painter.prepare(self._staging.scenery)
-        canvas = Canvas(*self._display.pixels)
+        canvas = Canvas(*self._display.front.pixels)
         period_s = _FASTEST_WINDOW_S[window.has_gpu] if window else _IMAGE_PERIOD_S
         began_s = image_due_s = 0.0
         while not stopping.wait(began_s + period_s - time.monotonic()):
@@ -103,7 +103,7 @@ class RenderNode(Node):
 
         panes = 1 if self._display.stereo == "mono" else 2
         title = f"Courtside: player {self._player}"
-        self._window = Window(title, self._display.pixels, panes, self._on_input)
+        self._window = Window(title, self._display.front.pixels, panes, self._on_input)
 
     def _on_input(self, pointer: Pointer, buttons: list[int]) -> None:
         header = messages.to_header(self.now_ns(), "")

@@ -33,14 +33,14 @@ class View(NamedTuple):
 
 
 def view_from(eye: Vec3, display: Display, arena_from_station: Pose) -> View:
-    screen = display.screen
+    screen = display.front
     corner = Pose.from_axes(
         screen.upper_left, screen.rightwards, cross(screen.upwards, screen.rightwards)
     )
     arena_from_corner = arena_from_station @ corner
     right_m, down_m, behind_m = arena_from_corner.inverse().apply(eye)
     distance_m = max(-behind_m, _NEAREST_TO_SCREEN_M)
-    width, height = display.pixels
+    width, height = screen.pixels
     per_m = width / norm(screen.rightwards), height / norm(screen.upwards)
     fx, fy = distance_m * per_m[0], distance_m * per_m[1]
     lens = Pinhole(width, height, fx, fy, right_m * per_m[0] - 0.5, down_m * per_m[1] - 0.5)

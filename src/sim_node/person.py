@@ -16,14 +16,16 @@ class SimulatedPerson:
     def __init__(self, game: Game, player: int, now_ns: int) -> None:
         self.bot = game.bot(player)
         self.latest = now_ns, self.bot.posture(now_ns)
-        sensors = game.rig.players[player].sensors
+        wearer = game.rig.players[player]
+        name = wearer.sensors["racquet"].tracker
+        self._tracker_from_station = wearer.station_from_tracker(name).inverse()
         self._mounts = {
-            part: (sensor.sensor, sensor.origin.pose.inverse(), sensor.offset.pose.inverse())
-            for part, sensor in sensors.items()
+            part: (int(sensor.sensor), sensor.offset.pose.inverse())
+            for part, sensor in wearer.sensors.items()
         }
         self._random = game.random(4, player)
         self._processor = Is900Emulator()
-        tracker = game.rig.trackers[sensors["racquet"].tracker]
+        tracker = game.rig.trackers[name]
         self.line = VirtualLine(Path(tracker.port), tracker.baud)
 
     def answer(self, now_ns: int) -> None:
@@ -34,8 +36,8 @@ class SimulatedPerson:
         posture = self.bot.posture(stamp_ns)
         self.latest = stamp_ns, posture
         readings = []
-        for part, (station, tracker_from_station, part_from_sensor) in self._mounts.items():
-            pose = tracker_from_station @ getattr(posture, part) @ part_from_sensor
+        for part, (station, part_from_sensor) in self._mounts.items():
+            pose = self._tracker_from_station @ getattr(posture, part) @ part_from_sensor
             jitter = self._random.normal(0.0, _JITTER_M, 3).tolist()
             pose = pose._replace(position=add(pose.position, jitter))
             readings.append(Reading(station, pose, buttons=posture.pressing << TRIGGER))

@@ -1,103 +1,165 @@
-"""Where poses come from: a serial tracker that is kept connected, or a pointer."""
+"""One of the rig's trackers, giving trustworthy poses in its wearers' stations."""
 
-from concurrent.futures import Future
-from threading import Thread
-from typing import NamedTuple
+import select
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import partial
 
-from courtside_core.clock import SECOND
-from courtside_core.errors import CourtsideError
+from courtside_core.clock import MS, SECOND
 from courtside_core.names import frame_of
 from courtside_core.pose import Pose, Transform
 from courtside_core.rig import Rig
-from courtside_core.state import BUTTONS
+from courtside_devices.is900.budget import lists_for
 from courtside_devices.is900.driver import Is900
+from courtside_devices.is900.udp import Is900Listener
+from courtside_devices.tracking import Buttons, Sample
+from courtside_devices.vrpn.client import VrpnClient
+from courtside_ros.node import Node
+from tracker_node.connection import Connection
+from tracker_node.guard import Guard
+from tracker_node.ros_drivers import PoseTopics, TfFrames
 
-_RETRY_NS = SECOND // 4
-_SILENCE_NS = SECOND
+_CHEST = 0.0, 0.0, 1.2
+_LOST_NS = SECOND // 4
+_REMEMBERED_NS = 2 * SECOND  # long enough for a glitch to be in a report
 
 
-class Buttons(NamedTuple):
-    held: tuple[int, ...]
-    axes: tuple[float, ...] = ()
+@dataclass
+class Mount:
+    """A sensor on a player."""
 
-
-class _Mount(NamedTuple):
     player: int
     part: str
     station_from_tracker: Pose
     sensor_from_part: Pose
+    guard: Guard = field(default_factory=Guard)
+    stamp_ns: int = 0
+    quality: float | None = None
+    rejected: Counter[str] = field(default_factory=Counter)
+    last_rejected: tuple[int, str] = 0, ""
+
+    @property
+    def frame(self) -> str:
+        return frame_of(self.player, self.part)
 
 
 def on_station(stamp_ns: int, player: int, part: str, pose: Pose) -> Transform:
     return Transform(stamp_ns, frame_of(player, "station"), frame_of(player, part), pose)
 
 
-class SerialTracker:
-    def __init__(self, rig: Rig, name: str) -> None:
-        self.name = name
-        self.problem = "connecting"
-        self.device: Is900 | None = None
-        self.buttons: dict[int, Buttons] = {}
-        self._settings = rig.trackers[name]
-        self._mounts = {
-            sensor.sensor: _Mount(number, part, sensor.origin.pose, sensor.offset.pose)
-            for number, player in rig.players.items()
-            for part, sensor in player.sensors.items()
-            if sensor.tracker == name
-        }
-        self.frames = {frame_of(mount.player, mount.part) for mount in self._mounts.values()}
-        self._connecting: Future[Is900] | None = None
-        self._heard_ns = 0
-
-    def tend(self, now_ns: int) -> None:
-        """Connect, or connect again, without ever holding up the other trackers."""
-        if self.device:
-            if now_ns - self._heard_ns > _SILENCE_NS:
-                self._drop("it has gone silent", now_ns)
-        elif self._connecting is None:
-            if now_ns - self._heard_ns > _RETRY_NS:
-                self._connecting = Future()
-                Thread(target=self._connect, args=[self._connecting], daemon=True).start()
-        elif self._connecting.done():
-            attempt, self._connecting = self._connecting, None
-            try:
-                self.device, self.problem, self._heard_ns = attempt.result(), "", now_ns
-            except (OSError, CourtsideError) as error:
-                self._drop(getattr(error, "strerror", None) or str(error), now_ns)
+class Source:
+    def __init__(self, node: Node, rig: Rig, name: str) -> None:
+        self.name, self.settings = name, rig.trackers[name]
+        self.mounts: dict[str, Mount] = {}
+        self._players_by_buttons: dict[str, int] = {}
+        for number, player in rig.players.items():
+            for part, sensor in player.sensors.items():
+                if sensor.tracker == name:
+                    origin = player.station_from_tracker(name)
+                    self.mounts[sensor.sensor] = Mount(number, part, origin, sensor.offset.pose)
+                    if part == "racquet":
+                        self._players_by_buttons[sensor.buttons or sensor.sensor] = number
+        self.connection = self._connection(node, rig)
 
     def fileno(self) -> int:
-        return self.device.fileno() if self.device else -1
+        return self.connection.fileno()
 
-    def read(self, now_ns: int) -> list[Transform]:
-        try:
-            readings = self.device.read(now_ns) if self.device else []
-        except OSError as error:
-            self._drop(f"the line failed: {error}", now_ns)
-            return []
-        transforms = []
-        for stamp_ns, reading in readings:
-            self._heard_ns = now_ns
-            player, part, station_from_tracker, sensor_from_part = self._mounts[reading.station]
-            pose = station_from_tracker @ reading.pose @ sensor_from_part
-            transforms.append(on_station(stamp_ns, player, part, pose))
-            if part == "racquet":
-                held = tuple(reading.buttons >> bit & 1 for bit in range(BUTTONS))
-                # Joy counts left and forwards as positive.
-                self.buttons[player] = Buttons(held, (-reading.stick[0], reading.stick[1]))
-        return transforms
+    def read(self, now_ns: int) -> tuple[list[Transform], list[tuple[int, Buttons]]]:
+        """New poses, and each state of a player's buttons."""
+        transforms, buttons = [], []
+        for report in self.connection.read(now_ns):
+            if isinstance(report, Buttons):
+                if player := self._players_by_buttons.get(report.sensor):
+                    buttons.append((player, report))
+            elif mount := self.mounts.get(report.sensor):
+                placed = self._place(report, mount)
+                if isinstance(placed, str):
+                    mount.rejected[placed] += 1
+                    mount.last_rejected = now_ns, placed
+                else:
+                    transforms.append(placed)
+        return transforms, buttons
 
-    def close(self) -> None:
-        if self.device:
-            self.device.close()
-        self.device = None
+    def live_frames(self, now_ns: int) -> set[str]:
+        return {mount.frame for mount in self.mounts.values() if now_ns - mount.stamp_ns < _LOST_NS}
 
-    def _connect(self, result: "Future[Is900]") -> None:
-        has_buttons = {station: mount.part == "racquet" for station, mount in self._mounts.items()}
-        try:
-            result.set_result(Is900(self._settings.port, self._settings.baud, has_buttons))
-        except Exception as error:
-            result.set_exception(error)
+    def problems(self, now_ns: int) -> list[str]:
+        if self.connection.problem:
+            return [f"{self.name}: {self.place}: {self.connection.problem}"]
+        problems, live = [], self.live_frames(now_ns)
+        for sensor, mount in self.mounts.items():
+            rejected_ns, reason = mount.last_rejected
+            if now_ns - rejected_ns < _REMEMBERED_NS:
+                state = "glitched" if mount.frame in live else "is lost"
+                problems.append(f"{mount.frame} {state}: {reason}")
+            elif mount.frame not in live:
+                facts = self.connection.facts
+                seen = "".join(f" ({k}: {facts[k]})" for k in ("senders", "frames") if k in facts)
+                problems.append(f"{mount.frame} is lost: nothing from '{sensor}'{seen}")
+        return problems
 
-    def _drop(self, problem: str, now_ns: int) -> None:
-        self.close()
-        self.problem, self._heard_ns = f"{self._settings.port}: {problem}", now_ns
+    def values(self) -> dict[str, object]:
+        values = {f"{self.name} {key}": fact for key, fact in self.connection.facts.items()}
+        for mount in self.mounts.values():
+            values[f"{mount.frame} rejected"] = mount.rejected.total()
+            if mount.quality is not None:
+                values[f"{mount.frame} quality"] = round(mount.quality, 2)
+        return values
+
+    @property
+    def place(self) -> str:
+        """Where the device should be."""
+        if self.settings.type in ("vrpn", "is900_udp"):
+            return "{}:{}".format(*self.settings.address)
+        return self.settings.port or "ROS"
+
+    def _connection(self, node: Node, rig: Rig) -> Connection:
+        settings = self.settings
+        if settings.type == "is900":
+            lists = lists_for(rig, self.name)
+            near = {
+                int(station): mount.station_from_tracker.inverse().apply(_CHEST)
+                for station, mount in self.mounts.items()
+            }
+            connect = partial(Is900, settings.port, settings.baud, lists, near)
+            return Connection(connect, redials=True)
+        if settings.type == "vrpn":
+            return Connection(partial(VrpnClient, *settings.address), redials=True)
+        if settings.type == "is900_udp":
+            return Connection(partial(Is900Listener, *settings.address), redials=False)
+        is_tf = settings.type == "tf"
+        driver = (
+            TfFrames(node, self.mounts, settings.frame) if is_tf else PoseTopics(node, self.mounts)
+        )
+        return Connection(lambda: driver, redials=False)
+
+    def _place(self, sample: Sample, mount: Mount) -> Transform | str:
+        """The sample in its station, or why it cannot be used."""
+        mount.quality = sample.quality
+        if sample.quality is not None and sample.quality <= self.settings.least_quality:
+            return "the device reports poor tracking"
+        if not sample.pose.is_sound():
+            return "a pose was not finite, or had no rotation"
+        tracked = self.settings.in_metres_z_up(sample.pose.normalised())
+        pose = mount.station_from_tracker @ tracked @ mount.sensor_from_part
+        stamp_ns = sample.stamp_ns - round(self.settings.delay_ms * MS)
+        if not mount.guard.passes(stamp_ns, pose):
+            return "it jumped further than a hand can"
+        mount.stamp_ns = stamp_ns
+        return on_station(stamp_ns, mount.player, mount.part, pose)
+
+
+def poll(
+    sources: list[Source], node: Node, timeout_ns: int
+) -> tuple[list[Transform], list[tuple[int, Buttons]]]:
+    """Wait for news from any source, and keep them all connected."""
+    connected = [source for source in sources if source.connection.driver]
+    readable = select.select(connected, [], [], max(0, timeout_ns) / SECOND)[0]
+    now_ns, transforms, buttons = node.now_ns(), [], []
+    for source in readable:
+        poses, presses = source.read(now_ns)
+        transforms += poses
+        buttons += presses
+    for source in sources:
+        source.connection.tend(now_ns)
+    return transforms, buttons

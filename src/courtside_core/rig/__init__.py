@@ -7,8 +7,10 @@ from pydantic import Field, field_validator, model_validator
 from courtside_core.documents import Section, fault
 from courtside_core.errors import not_one_of
 from courtside_core.names import PLAYERS
+from courtside_core.pose import Pose
 from courtside_core.rig.camera import Camera
 from courtside_core.rig.display import Display
+from courtside_core.rig.network import Network
 from courtside_core.rig.trackers import Sensor, Tracker
 from courtside_core.rig.values import Frame, Placement
 
@@ -28,6 +30,10 @@ class Robot(Section):
 class Player(Section):
     seat: Seat
     station: Placement | None = None
+    origins: dict[str, Placement] = {}
+    """Each tracker's own frame, turned z up, in this player's station."""
+    dwell: bool | None = None
+    """Whether holding the racquet still acts as a button. Unset, it does if there are none."""
     head: Sensor | None = None
     racquet: Sensor | None = None
     hand: Sensor | None = None
@@ -39,6 +45,9 @@ class Player(Section):
     def sensors(self) -> dict[str, Sensor]:
         parts = {"racquet": self.racquet, "head": self.head, "hand": self.hand}
         return {part: sensor for part, sensor in parts.items() if sensor}
+
+    def station_from_tracker(self, name: str) -> Pose:
+        return self.origins.get(name, Placement()).pose
 
 
 class PerceptionSettings(Section):
@@ -54,6 +63,7 @@ class Rig(Section):
     trackers: dict[str, Tracker] = {}
     player1: Player = Player(seat="external")
     player2: Player = Player(seat="external")
+    network: Network | None = None
     perception: PerceptionSettings | None = None
     activities: dict[str, dict[str, Any]] = {}
 
@@ -68,11 +78,11 @@ class Rig(Section):
     def _sensors_exist_once(self) -> "Rig":
         taken = set()
         for number, player in self.players.items():
+            for name in player.origins:
+                self._tracker(name, f"player{number}", "origins", name)
             for part, sensor in player.sensors.items():
                 keys = f"player{number}", part
-                if sensor.tracker not in self.trackers:
-                    choices = not_one_of(sensor.tracker, self.trackers) if self.trackers else ""
-                    raise fault(f"'{sensor.tracker}' is not under trackers. {choices}", *keys)
+                self._tracker(sensor.tracker, *keys).check(sensor, *keys)
                 if (sensor.tracker, sensor.sensor) in taken:
                     raise fault(f"sensor {sensor.sensor} is already in use", *keys, "sensor")
                 taken.add((sensor.tracker, sensor.sensor))
@@ -80,6 +90,12 @@ class Rig(Section):
             reason = "only one robot can anchor the arena; join the other to it in your own TF"
             raise fault(reason, "player2", "robot", "base_frame")
         return self
+
+    def _tracker(self, name: str, *keys: str) -> Tracker:
+        if name not in self.trackers:
+            choices = not_one_of(name, self.trackers) if self.trackers else ""
+            raise fault(f"'{name}' is not under trackers. {choices}", *keys)
+        return self.trackers[name]
 
     @property
     def players(self) -> dict[int, Player]:

@@ -1,4 +1,4 @@
-"""The screen that a player looks through."""
+"""The screens that a player looks through. docs/displays.md describes each key."""
 
 from typing import Annotated, Literal
 
@@ -7,6 +7,19 @@ from pydantic import Field, model_validator
 from courtside_core.documents import Section, fault
 from courtside_core.vectors import Vec3, dot, norm, sub, unit
 
+Stereo = Literal[
+    "quad_buffer",
+    "two_outputs",
+    "side_by_side",
+    "top_bottom",
+    "row_interleaved",
+    "anaglyph",
+    "mono",
+]
+Quality = Literal["auto", "low", "medium", "high"]
+Opponent = Literal["surface", "figure", "hidden"]
+_Pixels = Annotated[int, Field(ge=16, le=8192)]
+
 
 class Screen(Section):
     """Three corners in the station's frame, as the player sees them."""
@@ -14,6 +27,11 @@ class Screen(Section):
     lower_left: Vec3
     lower_right: Vec3
     upper_left: Vec3
+    pixels: tuple[_Pixels, _Pixels] = (1024, 768)
+    """For each eye. A full screen uses the monitor's own."""
+    monitor: str | None = None
+    """The monitor to fill, by name or number. With two outputs, the left eye's."""
+    right_monitor: str | None = None
 
     @model_validator(mode="after")
     def _is_a_rectangle(self) -> "Screen":
@@ -35,13 +53,31 @@ class Screen(Section):
 WALL = Screen(
     lower_left=(1.6, 1.37, 0.15), lower_right=(1.6, -1.37, 0.15), upper_left=(1.6, 1.37, 2.21)
 )
-_Pixels = Annotated[int, Field(ge=16, le=8192)]
 
 
 class Display(Section):
-    screen: Screen = WALL
-    pixels: tuple[_Pixels, _Pixels] = (1024, 768)
-    stereo: Literal["mono", "side_by_side"] = "side_by_side"
+    screens: dict[str, Screen] = Field({"front": WALL}, min_length=1, max_length=16)
+    stereo: Stereo = "side_by_side"
+    swap_eyes: bool = False
     window: bool = True
     eye_distance_m: float = Field(0.063, ge=0.0, le=0.1)
     delay_ms: float = Field(15.0, ge=0.0, le=200.0)
+    head_tracking: bool = True
+    quality: Quality = "auto"
+    opponent: Opponent = "surface"
+    trail: bool = False
+    landing_mark: bool = False
+
+    @model_validator(mode="after")
+    def _has_a_monitor_for_each_output(self) -> "Display":
+        for name, screen in self.screens.items():
+            needs_two = self.stereo == "two_outputs" and screen.monitor is not None
+            if needs_two != (screen.right_monitor is not None):
+                reason = "give this exactly when stereo is two_outputs and there is a monitor"
+                raise fault(reason, "screens", name, "right_monitor")
+        return self
+
+    @property
+    def front(self) -> Screen:
+        """The first screen: the one that is published, pointed at, and carries the help."""
+        return next(iter(self.screens.values()))

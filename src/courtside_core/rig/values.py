@@ -10,6 +10,7 @@ from courtside_core.vectors import ZERO, Vec3
 
 Topic = Annotated[str, Field(pattern=r"^(/[A-Za-z_]\w*)+$")]
 Frame = Annotated[str, Field(pattern=r"^[^/\s]\S*$")]
+Host = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,63}(\.[A-Za-z0-9_-]{1,63})*$")]
 
 
 class Placement(Section):

@@ -1,1 +1,1 @@
-"""The InterSense IS-900's serial protocol. It has met only its emulator, never the hardware."""
+"""The InterSense IS-900, by serial line and UDP. It has met only its emulator."""

@@ -1,5 +1,6 @@
-"""Sets an IS-900 streaming, and stamps its readings with their time of capture."""
+"""Sets an IS-900 streaming on a serial line, and stamps its readings with their time of capture."""
 
+import math
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -8,73 +9,96 @@ import serial
 
 from courtside_core.clock import MS, SECOND
 from courtside_core.errors import CourtsideError
+from courtside_core.pose import Pose
+from courtside_core.vectors import Vec3, add, sub
 from courtside_devices.device_clock import DeviceClock
 from courtside_devices.is900 import records
+from courtside_devices.is900.budget import Lists
 from courtside_devices.is900.records import Reading, RecordReader
+from courtside_devices.tracking import Buttons, Report, Sample
 from courtside_devices.virtual_line import BITS_PER_BYTE
 
-_HEAD = (records.POSITION, records.QUATERNION, records.TIME, records.LINE_END)
-_WAND = (*_HEAD[:-1], records.BUTTONS, records.STICK, records.LINE_END)
 _COMMAND_GAP_S = 0.02  # commands get no acknowledgement
+_QUIET_S, _REPLY_S, _TRIES = 0.05, 0.3, 4
 _BINARY_AND_CENTIMETRES = (b"3", b"7", b"B", b"F")  # status digits with both low bits set
 _REZERO_AFTER_MS = 1e6  # stamps are float32, so they coarsen as they grow
 
 
 class Is900:
-    def __init__(self, port: str, baud: int, has_buttons: Mapping[int, bool]) -> None:
-        """Blocks while it sets the device up. `has_buttons` is keyed by the stations to use."""
-        lists = {station: _WAND if wand else _HEAD for station, wand in has_buttons.items()}
-        self._reader = RecordReader(lists, records.CENTIMETRE_M)
+    def __init__(self, port: str, baud: int, lists: Lists, near: Mapping[int, Vec3]) -> None:
+        """Packed positions repeat every 6 m, so `near` says roughly where each station is."""
+        self._near = near
         self._clock = DeviceClock()
         self._byte_ns = BITS_PER_BYTE * SECOND // baud
-        self._line = serial.Serial(port, baud, timeout=0.1, write_timeout=0.5, exclusive=True)
+        self._line = serial.Serial(port, baud, write_timeout=0.5, exclusive=True)
         try:
-            self._start(lists)
+            self._set_up(lists)
+            # Old firmware has no item for quality, and says so only by not streaming.
+            plain = {
+                n: tuple(i for i in items if i != records.QUALITY) for n, items in lists.items()
+            }
+            if not (self._stream(lists) or self._stream(plain)):
+                raise CourtsideError("the IS-900 answers, but sends no record from these stations")
         except BaseException:
             self._line.close()
             raise
 
-    @property
-    def skipped_bytes(self) -> int:
-        return self._reader.skipped_bytes
-
     def fileno(self) -> int:
         return self._line.fileno()
 
-    def read(self, now_ns: int) -> list[tuple[int, Reading]]:
-        """What has arrived by now, each with its stamp on the host's clock. Never blocks."""
-        found = self._reader.feed(self._line.read(4096))
-        stamped = []
-        for reading, bytes_since in found:
-            device_ns = round(reading.time_ms * MS)
-            self._clock.observe(device_ns, now_ns - bytes_since * self._byte_ns)
-            stamped.append((self._clock.to_host_ns(device_ns), reading))
-        if found and found[-1][0].time_ms > _REZERO_AFTER_MS:
+    def read(self, now_ns: int) -> list[Report]:
+        reports: list[Report] = []
+        time_ms = None
+        for reading, bytes_since in self._reader.feed(self._line.read(4096)):
+            stamp_ns, time_ms = now_ns - bytes_since * self._byte_ns, reading.time_ms
+            if time_ms is not None:
+                stamp_ns = self._clock.to_host_ns(round(time_ms * MS), stamp_ns)
+            sensor = str(reading.station)
+            reports.append(Sample(sensor, stamp_ns, self._unwrapped(reading), reading.quality))
+            reports.append(Buttons(sensor, reading.buttons, reading.stick))
+        if time_ms and time_ms > _REZERO_AFTER_MS:
             self._line.write(b"MZ\r")
-        return stamped
+        return reports
+
+    def facts(self) -> dict[str, object]:
+        lists = (f"{n}: {','.join(map(str, items))}" for n, items in self._lists.items())
+        return {"output lists": "; ".join(lists), "bytes skipped": self._reader.skipped_bytes}
 
     def close(self) -> None:
         with self._line, suppress(OSError):  # unplugged, so there is nothing to stop
             self._line.write(b"c")
 
-    def _start(self, lists: Mapping[int, tuple[int, ...]]) -> None:
-        self._send(b"\r", b"c")
-        give_up_s = time.monotonic() + 2.0
-        while self._line.read(4096) and time.monotonic() < give_up_s:
-            pass
-        self._line.timeout = 1.0
+    def _unwrapped(self, reading: Reading) -> Pose:
+        if records.PACKED_POSITION not in self._lists[reading.station]:
+            return reading.pose
+        near = self._near[reading.station]
+        span_m = 2 * records.PACKED_RANGE_M
+        x, y, z = (math.remainder(away, span_m) for away in sub(reading.pose.position, near))
+        return Pose(add(near, (x, y, z)), reading.pose.orientation)
+
+    def _set_up(self, lists: Lists) -> None:
         self._ask(b"S", b"21S")
         for station, is_on in enumerate(self._ask(b"l*\r", b"21l")[:9], 1):
             if (is_on == ord("1")) != (station in lists):
                 self._send(b"l%d,%d\r" % (station, station in lists))
-        for station, items in lists.items():
-            self._send(b"O%d,%s\r" % (station, ",".join(map(str, items)).encode()))
-        self._send(b"u", b"f")
+        self._send(b"u", b"f", b"MT\r")
         if self._ask(b"S", b"21S")[2:3].upper() not in _BINARY_AND_CENTIMETRES:
             raise CourtsideError("the IS-900 would not change to binary records in centimetres")
-        self._send(b"MT\r", b"MZ\r")
-        self._line.write(b"C")
-        self._line.timeout = 0
+
+    def _stream(self, lists: Lists) -> bool:
+        """Whether records in these formats then arrive."""
+        self._send(b"c")
+        for station, items in lists.items():
+            self._send(b"O%d,%s\r" % (station, ",".join(map(str, items)).encode()))
+        self._send(b"MZ\r", b"C")
+        self._lists, self._reader = lists, RecordReader(lists, records.CENTIMETRE_M)
+        self._line.timeout = _QUIET_S
+        give_up_s = time.monotonic() + _REPLY_S
+        while time.monotonic() < give_up_s:
+            if self._reader.feed(self._line.read(max(1, self._line.in_waiting))):
+                self._line.timeout, self._reader.skipped_bytes = 0, 0
+                return True
+        return False
 
     def _send(self, *commands: bytes) -> None:
         for command in commands:
@@ -82,10 +106,12 @@ class Is900:
             time.sleep(_COMMAND_GAP_S)
 
     def _ask(self, command: bytes, heading: bytes) -> bytes:
-        self._line.reset_input_buffer()
-        self._line.write(command)
-        reply = self._line.read_until(b"\r\n", 256)
-        if not reply.startswith(heading):
-            heard = f"it said {reply[:24]!r}" if reply else "it was silent"
-            raise CourtsideError(f"no IS-900 answered ({heard}); check the cable and the baud rate")
-        return reply.removeprefix(heading)
+        """Reads past whatever is still streaming, and past late replies to earlier tries."""
+        heard = b""
+        self._line.timeout = _REPLY_S
+        for _ in range(_TRIES):
+            self._line.write(b"\rc" + command)
+            if (heard := self._line.read_until(heading)).endswith(heading):
+                return self._line.read_until(b"\r\n", 256)
+        said = f"it said {heard[:24]!r}" if heard else "it was silent"
+        raise CourtsideError(f"no IS-900 answered ({said}); check the cable and the baud rate")

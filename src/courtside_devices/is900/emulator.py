@@ -13,7 +13,9 @@ _ERROR = b"2 E*ERROR* unknown command\r\n"
 
 
 class Is900Emulator:
-    def __init__(self) -> None:
+    def __init__(self, *, knows_quality: bool = True) -> None:
+        """Firmware before 4.13 has no item for tracking quality."""
+        self._known_items = records.ITEM_FORMATS.keys() - {-1 if knows_quality else records.QUALITY}
         self._typed = b""
         self._streaming = self._binary = False
         self._unit_m = records.INCH_M
@@ -67,7 +69,7 @@ class Is900Emulator:
             change(int(switch[1]))
         elif re.fullmatch(rb"O\d(,\d+)+", command):
             station, *items = map(int, command[1:].split(b","))
-            if not set(items) <= records.ITEM_FORMATS.keys():
+            if not set(items) <= self._known_items:
                 return _ERROR
             self._lists[station] = items
         elif command != b"MT":

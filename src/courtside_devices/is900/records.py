@@ -2,58 +2,85 @@
 
 import math
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from courtside_core.pose import Pose
+from courtside_core.vectors import Vec3, norm, scale
 
-SPACE, LINE_END, POSITION, QUATERNION, TIME, BUTTONS, STICK = 0, 1, 2, 11, 21, 22, 23
+SPACE, LINE_END, POSITION, ANGLES, QUATERNION = 0, 1, 2, 4, 11
+PACKED_POSITION, PACKED_ANGLES, TIME, BUTTONS, STICK, QUALITY = 18, 19, 21, 22, 23, 40
 ITEM_FORMATS = {
     SPACE: "1s",
     LINE_END: "2s",
     POSITION: "3f",
+    ANGLES: "3f",
     QUATERNION: "4f",
+    PACKED_POSITION: "3H",
+    PACKED_ANGLES: "3H",
     TIME: "f",
     BUTTONS: "B",
     STICK: "2B",
+    QUALITY: "B",
 }
 INCH_M, CENTIMETRE_M = 0.0254, 0.01
+PACKED_RANGE_M = 3.0
 _ENDINGS = {SPACE: b" ", LINE_END: b"\r\n"}
-_VALUES_IN = {POSITION: 3, QUATERNION: 4, STICK: 2}
 _FARTHEST_M = 100.0
 
 
 class Reading(NamedTuple):
-    """The device has z down. This pose is turned half round x, world and sensor, to have z up."""
-
     station: int
     pose: Pose
-    time_ms: float = 0.0
+    """With z up."""
+    time_ms: float | None = None
     buttons: int = 0
     stick: tuple[float, float] = (0.0, 0.0)
     """Rightwards and forwards, from -1 to 1."""
+    quality: float | None = None
+    """From 0, which means lost, to 1."""
+
+
+def upturned(pose: Pose) -> Pose:
+    """The device has z down. This turns world and sensor half round x, and is its own inverse."""
+    (x, y, z), (qx, qy, qz, qw) = pose
+    return Pose((x, -y, -z), (qx, -qy, -qz, qw))
+
+
+def stick_axes(right: int, forward: int) -> tuple[float, float]:
+    return (right - 127) / 128, (forward - 127) / 128
+
+
+def record_bytes(items: Sequence[int]) -> int:
+    return _layout(items).size
 
 
 class RecordFormat:
     def __init__(self, station: int, items: Sequence[int], unit_m: float) -> None:
         self._station, self._items, self._unit_m = station, tuple(items), unit_m
-        self._layout = struct.Struct("<3s" + "".join(ITEM_FORMATS[item] for item in items))
+        self._layout = _layout(items)
         self.size = self._layout.size
         self._fields: dict[int, slice] = {}
         start = 1
         for item in items:
-            count = _VALUES_IN.get(item, 1)
+            count = 1 if item in _ENDINGS else int(ITEM_FORMATS[item][:-1] or 1)
             self._fields[item] = slice(start, start + count)
             start += count
 
     def pack(self, reading: Reading) -> bytes:
-        (x, y, z), (qx, qy, qz, qw) = reading.pose
-        values: dict[int, Any] = {
-            POSITION: (x / self._unit_m, -y / self._unit_m, -z / self._unit_m),
-            QUATERNION: (qw, qx, -qy, -qz),
-            TIME: (reading.time_ms,),
+        pose = upturned(reading.pose)
+        qx, qy, qz, qw = pose.orientation
+        angles = () if QUATERNION in self._items else pose.rpy_deg()[::-1]
+        values: dict[int, Iterable[Any]] = {
+            POSITION: scale(pose.position, 1 / self._unit_m),
+            ANGLES: angles,
+            QUATERNION: (qw, qx, qy, qz),
+            PACKED_POSITION: (_packed(value / PACKED_RANGE_M) for value in pose.position),
+            PACKED_ANGLES: (_packed(value / 180) for value in angles),
+            TIME: (reading.time_ms or 0.0,),
             BUTTONS: (reading.buttons,),
-            STICK: [max(0, round(127 + 128 * axis)) for axis in reading.stick],
+            STICK: (max(0, round(127 + 128 * axis)) for axis in reading.stick),
+            QUALITY: (255 if reading.quality is None else round(255 * reading.quality),),
             **{item: (ending,) for item, ending in _ENDINGS.items()},
         }
         fields = (value for item in self._items for value in values[item])
@@ -63,23 +90,50 @@ class RecordFormat:
         """None unless it is sound. With no checksum, its ending and numbers must vouch for it."""
         fields = self._layout.unpack_from(data, start)
         found = {item: fields[where] for item, where in self._fields.items()}
-        x, y, z = (value * self._unit_m for value in found[POSITION])
-        qw, qx, qy, qz = found[QUATERNION]
-        (time_ms,), (buttons,) = found.get(TIME, (0.0,)), found.get(BUTTONS, (0,))
-        right, forward = found.get(STICK, (127, 127))
-        is_sound = (
-            (fields[0][2:] == b" " or fields[0][2:].isalpha())
-            and fields[-1] == _ENDINGS[self._items[-1]]
-            and abs(math.hypot(qw, qx, qy, qz) - 1) < 0.01
-            and math.hypot(x, y, z) < _FARTHEST_M
-            and 0 <= time_ms < 1e10
+        (time_ms,), (buttons,) = found.get(TIME, (None,)), found.get(BUTTONS, (0,))
+        is_framed = fields[-1] == _ENDINGS[self._items[-1]] and (
+            fields[0][2:] == b" " or fields[0][2:].isalpha()
         )
-        if not is_sound:
+        pose = self._pose(found) if is_framed and 0 <= (time_ms or 0) < 1e10 else None
+        if pose is None:
             return None
-        stick = (right - 127) / 128, (forward - 127) / 128
-        return Reading(
-            self._station, Pose((x, -y, -z), (qx, -qy, -qz, qw)), time_ms, buttons, stick
-        )
+        quality = found[QUALITY][0] / 255 if QUALITY in found else None
+        stick = stick_axes(*found.get(STICK, (127, 127)))
+        return Reading(self._station, pose, time_ms, buttons, stick, quality)
+
+    def _pose(self, found: Mapping[int, Any]) -> Pose | None:
+        if PACKED_POSITION in found:
+            x, y, z = (PACKED_RANGE_M * _unpacked(word) for word in found[PACKED_POSITION])
+            return from_angles((x, y, z), [180 * _unpacked(word) for word in found[PACKED_ANGLES]])
+        position = scale(found[POSITION], self._unit_m)
+        if ANGLES in found:
+            return from_angles(position, found[ANGLES])
+        qw, qx, qy, qz = found[QUATERNION]
+        is_sound = abs(math.hypot(qw, qx, qy, qz) - 1) < 0.01 and norm(position) < _FARTHEST_M
+        return upturned(Pose(position, (qx, qy, qz, qw))) if is_sound else None
+
+
+def from_angles(position: Vec3, yaw_pitch_roll_deg: Sequence[float]) -> Pose | None:
+    """The pose with z up, unless the numbers are impossible."""
+    yaw, pitch, roll = yaw_pitch_roll_deg
+    if not (norm(position) < _FARTHEST_M and all(abs(a) <= 360 for a in yaw_pitch_roll_deg)):
+        return None
+    return upturned(Pose.from_rpy_deg(position, (roll, pitch, yaw)))
+
+
+def _layout(items: Sequence[int]) -> struct.Struct:
+    return struct.Struct("<3s" + "".join(ITEM_FORMATS[item] for item in items))
+
+
+def _packed(share: float) -> int:
+    """From -1 to 1, as 14 bits of two's complement: seven in each byte."""
+    count = round(share * 8192) & 0x3FFF
+    return count & 0x7F | count >> 7 << 8
+
+
+def _unpacked(word: int) -> float:
+    count = word & 0x7F | (word >> 8 & 0x7F) << 7
+    return ((count ^ 0x2000) - 0x2000) / 8192
 
 
 class RecordReader:

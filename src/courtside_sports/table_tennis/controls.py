@@ -23,7 +23,7 @@ class Controls:
         own_from_station = OWN_FRAME[player] @ game.arena_from_station(player)
         self._station_from_own = own_from_station.inverse()
         self._eyes = own_from_station.apply(DESK_EYES)
-        screen = (game.rig.players[player].display or DESKTOP).screen
+        screen = (game.rig.players[player].display or DESKTOP).front
         self._corner = own_from_station.apply(screen.lower_left)
         self._edges = (
             own_from_station.turn(screen.rightwards),

@@ -36,7 +36,8 @@ class Match(Session):
 
     def _begin(self) -> None:
         if all(frame_of(player, "racquet") in self._tracked for player in PLAYERS):
-            self._enter("ready", "Get ready", READY_S)
+            is_let = self._call.startswith("Let")  # which must stay up long enough to be read
+            self._enter("ready", self._call if is_let else "Get ready", READY_S)
 
     def _forget_score(self) -> None:
         self._score, self._rally, self._played_ns = Score(self._score.best_of), None, 0
@@ -54,7 +55,8 @@ class Match(Session):
     def _watch(self, event: Event) -> None:
         ball = event.ball
         if event.kind == "lost" and event.subject == frame_of(event.player, "racquet"):
-            self._stop("waiting", f"Player {event.player}'s racquet is not tracked")
+            lost = f"player {event.player}'s racquet was lost"
+            self._stop("waiting", f"Let: {lost}" if self._phase == "rally" else lost.capitalize())
         elif ball is None or ball.held_by or ball.removed or self._phase not in ("serve", "rally"):
             return
         elif event.kind == "launch" and self._rally is None:

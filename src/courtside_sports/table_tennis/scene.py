@@ -103,7 +103,7 @@ class Scene:
         """Along the foot of the player's screen."""
         display = self._game.rig.players[player].display
         assert display is not None
-        screen, station = display.screen, frame_of(player, "station")
+        screen, station = display.front, frame_of(player, "station")
         height_m, outwards = (
             0.036 * norm(screen.upwards),
             unit(cross(screen.rightwards, screen.upwards)),

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from courtside_core.clock import NEVER_NS, to_ns
 from courtside_core.state import (
     ACT_BUTTON,
+    DWELL,
     PAUSE_BUTTON,
     QUIT_BUTTON,
     TRIGGER,
@@ -105,7 +106,10 @@ class Session(ABC):
         elif event.kind == "lost":
             self._tracked.discard(event.subject)
 
-        if event.kind == "press":
+        if event.kind == "press" and event.subject == str(DWELL):
+            # Players stand still by chance too, so it only ever serves when a serve is awaited.
+            self._grant("serve" if self._phase == "serve" else "", event.player)
+        elif event.kind == "press":
             self._grant(_WISHES.get(event.subject, ""), event.player)
         elif event.kind == "request":
             self._grant(event.subject, 0)

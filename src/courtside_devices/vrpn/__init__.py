@@ -1,0 +1,1 @@
+"""VRPN over TCP: poses, buttons and a stick."""
