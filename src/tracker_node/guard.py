@@ -33,7 +33,8 @@ class Guard:
         self._passed, self._suspect = (stamp_ns, pose), None
         since_ns, start = self._window_start
         if stamp_ns - since_ns >= _SPEED_WINDOW_NS:
-            self._speed_m_s = _metres(start, pose) * SECOND / (stamp_ns - since_ns)
+            speed_m_s = _metres(start, pose) * SECOND / (stamp_ns - since_ns)
+            self._speed_m_s = max(speed_m_s, self._speed_m_s / 2)  # a swing pauses as it reverses
             self._window_start = stamp_ns, pose
         return True
 

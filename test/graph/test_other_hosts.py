@@ -68,3 +68,18 @@ def test_another_host_gets_nothing_while_local_tools_need_no_settings(hosts, sta
     assert report(inside)["balls"] == [1]
     assert report(outside)["nodes"] == ["inside", "outside"]
     assert (report(outside)["events"], report(outside)["balls"]) == (0, [])
+
+
+@pytest.mark.parametrize("peers", [[], [ADDRESSES["other"]]], ids=["multicast", "peer"])
+def test_the_rigs_network_section_admits_another_host(hosts, start, probe, tmp_path, peers):
+    lab, other = hosts
+    network = {"address": ADDRESSES["lab"], "peers": peers}
+    rig = {"network": network, "activities": {"table_tennis": {"mode": "free"}}}
+    (tmp_path / "rig.yaml").write_text(json.dumps(rig))
+    graph = start(*lab, *COURTSIDE, "launch", "table_tennis", "rig:=rig.yaml")
+    unicast = {"ROS_STATIC_PEERS": ADDRESSES["lab"]} if peers else {}
+    no_multicast = ["ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST"] if peers else []
+    inside = start(*lab, sys.executable, VISITOR, "inside", 1)
+    outside = start(*other, *no_multicast, sys.executable, VISITOR, "outside", 2, **unicast)
+    probe.wait_for(lambda: report(outside)["balls"] == report(inside)["balls"] == [1, 2], "both")
+    assert f"any host that reaches {ADDRESSES['lab']} can connect" in graph.output
