@@ -65,10 +65,10 @@ def smash(stamp_ns):
 
 
 def test_the_fastest_strokes_pass_with_samples_missing_or_stamped_in_bursts():
-    for stamp_of in (lambda t: t, lambda t: -(-t // (50 * MS)) * 50 * MS + t % (50 * MS) // 100):
-        guard = Guard()
-        stamps = [t for t in range(1, 3 * SECOND, PERIOD_NS) if t // PERIOD_NS % 97 != 50]
-        assert all(guard.passes(stamp_of(t), smash(t)) for t in stamps)
+    stamps, gappy, bursty = range(1, 3 * SECOND, PERIOD_NS), Guard(), Guard()
+    assert all(gappy.passes(t, smash(t)) for t in stamps if t // PERIOD_NS % 23 != 9)
+    burst_ns = 50 * MS
+    assert all(bursty.passes(t - t % -burst_ns + t % burst_ns // 100, smash(t)) for t in stamps)
 
 
 @needs_swings

@@ -27,10 +27,11 @@ def run_node(kind: type[Node], name: str) -> None:
     stopping, started = threading.Event(), threading.Event()
     start_ros()
     node, executor = kind(name), SingleThreadedExecutor()
+    bell = node.create_guard_condition(lambda: None)  # `wake` alone does not end `spin_once`
 
     def stop() -> None:
         stopping.set()
-        executor.wake()
+        bell.trigger()
         if not started.is_set():
             _thread.interrupt_main()  # compiling the kernels takes longer than a stop may
 
