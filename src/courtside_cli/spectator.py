@@ -10,6 +10,7 @@ from rclpy.node import Node
 
 from courtside_core.state import MatchState
 from courtside_ros import messages, topics
+from courtside_ros.images import from_image
 
 _FOLLOW_THROUGH_S = 0.11
 
@@ -62,6 +63,6 @@ class Spectator(Node):
         if left and right and left.header.stamp == right.header.stamp and player in self._cameras:
             for subscription in self._cameras.pop(player):
                 self.destroy_subscription(subscription)
-            pair = np.hstack([messages.from_image(left), messages.from_image(right)])
+            pair = np.hstack([from_image(left), from_image(right)])
             path.parent.mkdir(parents=True, exist_ok=True)
             PIL.Image.fromarray(pair).save(path, compress_level=3)

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numba
 from numba.extending import register_jitable
 
-from courtside_core import clock, vectors
+from courtside_core import clock, pinhole, vectors
 from courtside_core.cache import cache_folder
 from courtside_core.vectors import Quat, Vec3
 
@@ -22,7 +22,7 @@ def _cache_for_these_sources() -> Path:
     """Numba notices edits to a kernel's own file, but not to what it calls. This does."""
     sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
     kernels = [source for source in sources if b"courtside_core.compiled" in source]
-    kernels += [inspect.getsource(module).encode() for module in (clock, vectors)]
+    kernels += [inspect.getsource(module).encode() for module in (clock, pinhole, vectors)]
     return cache_folder("kernels/" + hashlib.sha256(b"".join(kernels)).hexdigest()[:16])
 
 

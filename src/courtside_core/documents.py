@@ -95,7 +95,7 @@ class Document:
     def validate(self, model: type[Model], content: Any, at: Keys = ()) -> Model:
         """Check `content`, which came from under the keys `at`."""
         try:
-            return model.model_validate(content)
+            return model.model_validate(content, context={"folder": self.path.parent})
         except ValidationError as error:
             keys, message = explain(error)
             raise self.error_at(at + keys, message) from None

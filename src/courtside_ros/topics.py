@@ -10,6 +10,8 @@ from sensor_msgs.msg import CameraInfo, Image, Joy, PointCloud2
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
+from courtside_core.rig.camera import Camera
+
 
 def reliable(depth: int) -> QoSProfile:
     return QoSProfile(depth=depth)
@@ -50,6 +52,7 @@ DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray, reliable(20))
 JOY = Topic("/playerN/joy", Joy, reliable(100))
 WINDOW_INPUT = Topic("/playerN/window_input", Joy, reliable(100))
 POINTS = Topic("/playerN/depth/points", PointCloud2, reliable(2))
+RAW_POINTS = Topic("/playerN/depth/raw_points", PointCloud2, reliable(1))
 EYE_IMAGE = Topic("/playerN/stereo/EYE/image_raw", Image, reliable(2))
 EYE_INFO = Topic("/playerN/stereo/EYE/camera_info", CameraInfo, reliable(2))
 
@@ -59,3 +62,16 @@ RECORD_SERVICE = "/recorder/record"
 
 def match_service(request: str) -> str:
     return f"/match/{request}"
+
+
+def depth_service(player: int, request: str) -> str:
+    return f"/player{player}/depth/{request}"
+
+
+def camera_inputs(camera: Camera) -> dict[str, Topic]:
+    """What a camera's ROS driver must publish, by role. An SR4000 or a file needs nothing."""
+    kinds = {"depth": Image, "colour": Image, "cloud": PointCloud2}
+    return {
+        role: Topic(name, kinds.get(role, CameraInfo), best_effort(1))
+        for role, name in camera.topics.items()
+    }

@@ -1,91 +1,116 @@
-"""depth_node: a camera driver's images in, the player's cloud out."""
+"""depth_node: a camera's frames in, the player's cloud out."""
 
-from typing import Any
+import threading
 
 import numpy as np
-from sensor_msgs.msg import CameraInfo, Image
 
-from courtside_core.clock import MS, SECOND
 from courtside_core.compiled import compiling
 from courtside_core.errors import CourtsideError
 from courtside_core.names import frame_of
-from courtside_core.pinhole import Pinhole
-from courtside_ros import messages, topics
+from courtside_core.pinhole import Lens, Pinhole
+from courtside_core.pose import Pose
+from courtside_core.rig.camera import Camera
+from courtside_devices.depth.frame import DepthFrame, from_depth_image
+from courtside_ros import images, messages, topics
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
-from courtside_ros.topics import Topic, best_effort
-from depth_node.cloud import player_cloud
-
-_SAME_MOMENT_NS = 20 * MS
-_STALE_COLOUR_NS = 200 * MS
+from courtside_ros.tf_listener import TfListener
+from depth_node.cloud import player_cloud, whole_cloud
+from depth_node.room_keeper import RoomKeeper
+from depth_node.ros_sources import CloudSource, ImageSource
+from depth_node.sources import Capture, FileSource, Source, Sr4000Source
 
 
 class DepthNode(Node):
+    _tf: TfListener | None = None
+    _points = 0
+    _fault = ""
+
     def start(self) -> None:
         super().start()
-        self._player = self.own_player()
-        camera = self.game.rig.players[self._player].camera
+        player = self.own_player()
+        camera = self.game.rig.players[player].camera
         if camera is None:
-            raise CourtsideError(f"the rig gives player{self._player} no camera")
-        self._camera, self._pose = camera, camera.station_from_optical
+            raise CourtsideError(f"the rig gives player{player} no camera")
+        self._camera, self._station = camera, frame_of(player, "station")
+        self._clouds = self.publisher(topics.POINTS.of(player))
+        self._raw_clouds = self.publisher(topics.RAW_POINTS.of(player))
+        self._optical = frame_of(player, "camera_optical")
+        self._keeper = RoomKeeper(self, player, camera)
         with compiling():
-            player_cloud(
-                np.ones((1, 1)), None, Pinhole(1, 1, 1.0, 1.0, 0.0, 0.0), camera, self._pose
-            )
-        self._lens: Pinhole | None = None
-        self._depth: Image | None = None
-        self._colour: Image | None = None
-        self._heard_ns = 0
-        self._clouds = self.publisher(topics.POINTS.of(self._player))
-        self.subscribe(Topic(camera.info_topic, CameraInfo, best_effort(1)), self._on_info)
-        if camera.colour_topic:
-            self.subscribe(Topic(camera.colour_topic, Image, best_effort(1)), self._on_colour)
-        self.subscribe(Topic(camera.depth_topic, Image, best_effort(1)), self._on_depth)
+            _warm_up(camera)
+            if camera.placement is None or camera.colour_info_topic:
+                self._tf = TfListener(self, moving=camera.placement is None)
+        self._source = self._open_source(camera)
+
+    def work(self, stopping: threading.Event) -> None:
+        self._source.run(stopping)
 
     def health(self) -> tuple[list[str], dict[str, object]]:
-        if self.now_ns() - self._heard_ns > SECOND:
-            return [f"no images on {self._camera.depth_topic}"], {}
-        return [] if self._lens else [f"nothing on {self._camera.info_topic}"], {}
+        keeper = self._keeper
+        problems = list(filter(None, [*self._source.problems(), self._fault, keeper.problem]))
+        room = keeper.path if keeper.room else "not learned"
+        return problems, {"points": self._points, "empty room": room}
 
-    def _on_info(self, info: Any) -> None:
-        self._lens = messages.from_camera_info(info)
+    def _open_source(self, camera: Camera) -> Source:
+        if camera.type == "images":
+            return ImageSource(self, camera, self._on_capture, self._tf)
+        kind = {"cloud": CloudSource, "sr4000": Sr4000Source, "file": FileSource}[camera.type]
+        return kind(self, camera, self._on_capture)
 
-    def _on_colour(self, colour: Any) -> None:
-        self._colour = colour
-        if self._depth and self._colour_age_ns(self._depth) < _SAME_MOMENT_NS:
-            self._publish(self._depth)
+    def _on_capture(self, capture: Capture) -> None:
+        self.counts["depth frames"] += 1
+        try:
+            self._use(capture)
+            self._fault = ""
+        except CourtsideError as error:
+            # Not `refuse`, whose warning would outlast the fault by seconds.
+            self._fault = f"refused a frame: {error}"
+            self.counts["refusals"] += 1
+            self.get_logger().warning(self._fault, throttle_duration_sec=10.0)
 
-    def _on_depth(self, depth: Any) -> None:
-        """A frame waits for its colour, unless there has been none lately."""
-        self._heard_ns = self.now_ns()
-        self.counts["depth images"] += 1
-        if self._depth:
-            self._publish(self._depth)
-        self._depth = depth
-        if not _SAME_MOMENT_NS <= self._colour_age_ns(depth) < _STALE_COLOUR_NS:
-            self._publish(depth)
-
-    def _colour_age_ns(self, depth: Any) -> int:
-        colour_ns = messages.from_time(self._colour.header.stamp) if self._colour else -SECOND
-        return messages.from_time(depth.header.stamp) - colour_ns
-
-    def _publish(self, image: Any) -> None:
-        self._depth = None
-        if self._lens is None or not self._clouds.get_subscription_count():
+    def _use(self, capture: Capture) -> None:
+        wants_player = self._clouds.get_subscription_count()
+        wants_raw = self._raw_clouds.get_subscription_count()
+        if not (wants_player or wants_raw or self._keeper.is_learning):
             return
-        depth, colour = messages.from_image(image), None
-        if depth.shape != (self._lens.height, self._lens.width, 1):
-            raise CourtsideError("depth must be 16UC1 or 32FC1, at the size in its camera info")
-        if self._colour_age_ns(image) < _STALE_COLOUR_NS:
-            colour = messages.from_image(self._colour)
-            if colour.shape != (*depth.shape[:2], 3):
-                self.refuse(str(self._camera.colour_topic), "colour must be aligned with depth")
-                colour = None
-        cloud = player_cloud(depth[..., 0], colour, self._lens, self._camera, self._pose)
-        stamp_ns = messages.from_time(image.header.stamp)
-        header = messages.to_header(stamp_ns, frame_of(self._player, "station"))
-        self._clouds.publish(messages.to_cloud(header, cloud))
+        frame = capture.decode()
+        self._keeper.see(frame.depth_mm)
+        if wants_raw:
+            header = messages.to_header(capture.stamp_ns, self._optical)
+            self._raw_clouds.publish(images.to_cloud(header, whole_cloud(frame)))
+        if wants_player:
+            self._publish(capture, frame)
+
+    def _publish(self, capture: Capture, frame: DepthFrame) -> None:
+        room_mm = self._keeper.background_mm(frame.depth_mm.shape)
+        cloud = player_cloud(frame, self._camera, self._pose(capture, frame), room_mm)
+        header = messages.to_header(capture.stamp_ns, self._station)
+        self._clouds.publish(images.to_cloud(header, cloud))
+        self._points = cloud.shape[0] * cloud.shape[1]
         self.counts["clouds"] += 1
+
+    def _pose(self, capture: Capture, frame: DepthFrame) -> Pose:
+        """Of the optical frame, in the station."""
+        if self._camera.placement or self._tf is None:
+            return self._camera.station_from_optical
+        with self._tf.lock:
+            pose = self._tf.frames.pose(capture.frame_id, capture.stamp_ns, self._station)
+        if pose is None:
+            raise CourtsideError(
+                f"TF does not join '{capture.frame_id}' to '{self._station}'; "
+                "publish that link, or give the camera a placement"
+            )
+        return pose @ frame.source_from_optical
+
+
+def _warm_up(camera: Camera) -> None:
+    """Compiles only the kernels that this camera can need."""
+    lens = Lens(Pinhole(4, 4, 1.0, 1.0, 0.0, 0.0))
+    frame = from_depth_image(np.ones((4, 4)), lens, np.zeros((4, 4, 3), np.uint8))
+    player_cloud(frame, camera, Pose(), None)
+    if camera.colour_info_topic:
+        player_cloud(frame._replace(colour_camera=(lens, Pose())), camera, Pose(), None)
 
 
 def main() -> None:

@@ -16,6 +16,7 @@ from courtside_core.names import opponent_of
 from courtside_core.pose import Pose
 from courtside_core.state import Pointer
 from courtside_ros import messages, topics
+from courtside_ros.images import from_cloud, to_camera_info, to_image
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
 from courtside_ros.tf_listener import TfListener
@@ -110,7 +111,7 @@ class RenderNode(Node):
         self._input.publish(Joy(header=header, axes=list(map(float, pointer)), buttons=buttons))
 
     def _on_cloud(self, cloud: Any) -> None:
-        self._cloud = self.now_ns(), cloud.header.frame_id, messages.from_cloud(cloud)
+        self._cloud = self.now_ns(), cloud.header.frame_id, from_cloud(cloud)
 
     def _stage(self, seen_ns: int) -> tuple[Stage, Pose | None]:
         """The stage, and the pose of the opponent's surface."""
@@ -153,8 +154,8 @@ class RenderNode(Node):
             self._painter.draw(view, stage.items, surface_at)
             header = messages.to_header(stamp_ns, f"player{self._player}/{eye}_eye_optical")
             baseline_m = left_from_arena.apply(view.arena_from_optical.position)[0]
-            images.publish(messages.to_image(header, canvas.read(), "rgb8"))
-            infos.publish(messages.to_camera_info(header, view.lens, baseline_m))
+            images.publish(to_image(header, canvas.read(), "rgb8"))
+            infos.publish(to_camera_info(header, view.lens, baseline_m))
 
 
 def main() -> None:

@@ -11,6 +11,7 @@ from courtside_core.compiled import compiling
 from courtside_core.rig.camera import Camera
 from courtside_devices.is900.emulator import RATE_HZ
 from courtside_ros import messages
+from courtside_ros.images import to_camera_info, to_image
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
 from courtside_ros.topics import Topic, reliable
@@ -65,18 +66,18 @@ class SimNode(Node):
 
     def _set_up_camera(self, player: int, settings: Camera) -> Callable[[], None]:
         camera = SimulatedCamera(settings.station_from_optical)
-        colours = self.publisher(Topic(str(settings.colour_topic), Image, reliable(2)))
-        depths = self.publisher(Topic(settings.depth_topic, Image, reliable(2)))
-        infos = self.publisher(Topic(settings.info_topic, CameraInfo, reliable(2)))
-        info = messages.to_camera_info(messages.to_header(0), LENS)
+        colours = self.publisher(Topic(settings.topics["colour"], Image, reliable(2)))
+        depths = self.publisher(Topic(settings.topics["depth"], Image, reliable(2)))
+        infos = self.publisher(Topic(settings.topics["info"], CameraInfo, reliable(2)))
+        info = to_camera_info(messages.to_header(0), LENS)
 
         def film() -> None:
             stamp_ns, posture = self._people[player].latest
             depth_mm, colour = camera.capture(capsules(posture, player))
             info.header = messages.to_header(stamp_ns, f"player{player}/camera_optical")
             infos.publish(info)
-            colours.publish(messages.to_image(info.header, colour, "rgb8"))
-            depths.publish(messages.to_image(info.header, depth_mm, "16UC1"))
+            colours.publish(to_image(info.header, colour, "rgb8"))
+            depths.publish(to_image(info.header, depth_mm, "16UC1"))
             self.counts["camera frames"] += 1
 
         film()

@@ -13,6 +13,7 @@ from std_srvs.srv import Trigger
 
 from courtside_core.pose import Pose, Transform
 from courtside_ros import messages, topics, wire
+from courtside_ros.images import from_cloud, from_image
 from probe import statuses
 
 
@@ -36,7 +37,7 @@ def bots_rally_and_obey_the_services(probe):
 
     for player, received in clouds.items():
         cloud = probe.wait_for(lambda received=received: received, "a cloud")[-1]
-        x, _, z = messages.from_cloud(cloud)[..., :3].reshape(-1, 3).T
+        x, _, z = from_cloud(cloud)[..., :3].reshape(-1, 3).T
         assert cloud.header.frame_id == f"player{player}/station"
         assert 1.3 < np.nanmax(z) < 1.9, "as tall as a person"
         assert np.nanmin(x) > -1.0, "with no wall behind"
@@ -129,7 +130,7 @@ def a_game_with_no_ball_runs_through_every_node(probe):
     images = probe.collect(topics.EYE_IMAGE.of(1, "left"))
 
     def shows_beacon_and_opponent():
-        pixels = messages.from_image(images[-1]).reshape(-1, 3) if images else np.zeros((0, 3))
+        pixels = from_image(images[-1]).reshape(-1, 3) if images else np.zeros((0, 3))
         red, green, blue = pixels.T
         beacon, shirt = (red > 250) & (green < 5) & (blue > 250), (red > 150) & (blue < 70)
         return beacon.sum() > 500 and shirt.sum() > 500

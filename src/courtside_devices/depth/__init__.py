@@ -1,0 +1,1 @@
+"""Depth frames, from files and from the SwissRanger SR4000."""
