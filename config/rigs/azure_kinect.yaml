@@ -10,15 +10,15 @@ trackers:
     baud: 115200
 player1:
   seat: tracked
+  origins:
+    ceiling: {xyz: [-0.06, 1.876, 2.786]}
   racquet:
     tracker: ceiling
     sensor: 1
-    origin: &tracker_origin {xyz: [-0.06, 1.876, 2.786]}
     offset: {xyz: [0.05, 0, 0], rpy_deg: [0, 90, 0]}
   head:
     tracker: ceiling
     sensor: 2
-    origin: *tracker_origin
     offset: {xyz: [0, 0, -0.15]}
   camera:
     depth_topic: /depth/image_raw
@@ -27,11 +27,12 @@ player1:
     colour_info_topic: /rgb/camera_info
     placement: {xyz: [1.958, 0, 2.1], rpy_deg: [0, 20, 180]}
   display:
-    screen:
-      lower_left: [1.958, 1.37, 0]
-      lower_right: [1.958, -1.37, 0]
-      upper_left: [1.958, 1.37, 2.06]
-    pixels: [1024, 768]
     stereo: side_by_side
+    screens:
+      front:
+        lower_left: [1.958, 1.37, 0]
+        lower_right: [1.958, -1.37, 0]
+        upper_left: [1.958, 1.37, 2.06]
+        pixels: [1024, 768]
 player2:
   seat: bot
