@@ -27,7 +27,7 @@ FASTEST_BLADE_M_S = 60.0  # anything faster is a tracking glitch, and strikes no
 BLADE_WINDOW_TICKS = 8  # a stroke's speed is measured over this long, so bunched stamps add none
 SAME_CONTACT_S = 0.05  # a ball that rattles or is carried makes one contact
 MOST_SOLIDS = 16
-_MOST_IMPACTS_A_TICK = 8
+_MOST_IMPACTS_A_TICK = 32  # a ball that slides across a turning blade chatters about 16 times
 
 # A ball is one row of floats.
 POSITION, VELOCITY, SPIN, ACCELERATION, TICKS_FLOWN, LAST_TOUCHED_S = 0, 3, 6, 9, 12, 13
@@ -44,6 +44,12 @@ def launch(flight: Flight, ball: Floats) -> None:
     """Complete a ball whose position, velocity and spin are set."""
     store(ball, ACCELERATION, acceleration(flight, vec3_at(ball, VELOCITY), vec3_at(ball, SPIN)))
     ball[TICKS_FLOWN] = 0.0
+    forget_contacts(ball)
+
+
+@step
+def forget_contacts(ball: Floats) -> None:
+    """The next touch of any solid is reported, however soon it follows the last."""
     for solid in range(MOST_SOLIDS):
         ball[LAST_TOUCHED_S + solid] = -math.inf
 
@@ -147,7 +153,7 @@ def _collide(
     shapes, materials = court
     radius_m = flight["radius_m"]
     time_s = 0.0
-    for _ in range(_MOST_IMPACTS_A_TICK):
+    for impacts_left in range(_MOST_IMPACTS_A_TICK, -1, -1):
         left_s = tick_s - time_s
         ahead = fly(flight, motion, left_s)
         chord_m_s = scale(sub(ahead[0], motion[0]), 1.0 / left_s) if left_s > 1e-9 else motion[1]
@@ -155,7 +161,9 @@ def _collide(
         for other in range(len(shapes)):
             solid = _solid(shapes, blades, other, tick, tick_s, 1)
             if _is_believable(solid):
-                other_s = first_touch_s(solid, motion[0], chord_m_s, radius_m, time_s, tick_s)
+                other_s = MISS_S  # the last round must reach the end of the tick, as blades do
+                if impacts_left:
+                    other_s = first_touch_s(solid, motion[0], chord_m_s, radius_m, time_s, tick_s)
                 if other_s == MISS_S and _is_sinking(solid, ahead, radius_m, tick_s):
                     other_s = tick_s
                 if other_s < touch_s:
