@@ -89,5 +89,45 @@ def calibrate(
     run_calibration(what, rig, player, screen, probe, tip_m)
 
 
+_Sport = Annotated[str, typer.Option(metavar="NAME", help="Whose ball and court.")]
+_OpenTable = Annotated[
+    bool, typer.Option("--open-table", help="Make the table an endless plane with no net.")
+]
+_RigFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Take the coefficients and air from this rig.")
+]
+
+
+@app.command()
+def predict(
+    file: Annotated[Path, typer.Argument(help="CSV of x y z vx vy vz wx wy wz, and perhaps t.")],
+    sport: _Sport = "table_tennis",
+    open_table: _OpenTable = False,
+    rig: _RigFile = None,
+) -> None:
+    """Print where each shot lands, and where it is at its time t, as CSV."""
+    from courtside_cli.predict import print_predictions
+    from courtside_sports.shots import load_court
+
+    print_predictions(load_court(sport, open_table=open_table, rig=rig), file)
+
+
+@app.command()
+def fit(
+    file: Annotated[Path, typer.Argument(help="CSV of t x y z, and perhaps flight.")],
+    sport: _Sport = "table_tennis",
+    open_table: _OpenTable = False,
+    rig: _RigFile = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the residuals: a new PNG, SVG or PDF.")
+    ] = None,
+) -> None:
+    """Print the start state and spin that explain each measured flight, as CSV."""
+    from courtside_cli.fit import print_fits
+    from courtside_sports.shots import load_court
+
+    print_fits(load_court(sport, open_table=open_table, rig=rig), file, plot)
+
+
 def main() -> None:
     app(prog_name="courtside")
