@@ -67,6 +67,24 @@ def find_header(
     raise CourtsideError(f"{path}, line {nearest_line}: {lacks}. {needs}")
 
 
+def with_units_row(header: Header, row: list[str], wanted: Mapping[str, Units]) -> Header | None:
+    """The header with the units that this row gives it, or None if it is no row of units."""
+    if len(row) != len(header.titles) or any(re.match(r"\W*\d", cell) for cell in row):
+        return None
+    columns = dict(header.columns)
+    for name, (place, to_si) in header.columns.items():
+        if wanted[name] and (unit := _letters(row[place].lower())):
+            size = _sizes(wanted[name]).get(unit)
+            if size is None or to_si not in (1.0, size):
+                return None
+            columns[name] = Column(place, size)
+    is_dashes = all(re.fullmatch(r"[-\s]*", cell) for cell in row)
+    names_a_unit = any(
+        _letters(row[columns[name].place].lower()) for name in columns if wanted[name]
+    )
+    return header._replace(columns=columns) if is_dashes or names_a_unit else None
+
+
 def _candidates(titles: list[str], name: str, units: Units) -> dict[int, str]:
     """The place of each title that is this name, with its unit: `V_x (km/h)` is vx."""
     pattern = rf"[#\s]*{'[ _-]?'.join(name)}(?:\s*[(\[](.*)[)\]]|[\s_/,]+(?:in )?(.+))?"
@@ -82,7 +100,7 @@ def _candidates(titles: list[str], name: str, units: Units) -> dict[int, str]:
 
 
 def _column(where: str, candidates: dict[int, str], units: Units) -> Column:
-    sizes = {"": 1.0} | {_letters(unit): size for unit, size in units.items()}
+    sizes = _sizes(units)
     usable = [place for place, unit in candidates.items() if _letters(unit) in sizes]
     if len(usable) > 1:
         places = " and ".join(str(place + 1) for place in usable)
@@ -93,5 +111,9 @@ def _column(where: str, candidates: dict[int, str], units: Units) -> Column:
     return Column(usable[0], sizes[_letters(candidates[usable[0]])])
 
 
+def _sizes(units: Units) -> dict[str, float]:
+    return {"": 1.0} | {_letters(unit): size for unit, size in units.items()}
+
+
 def _letters(unit: str) -> str:
-    return re.sub(r"[^a-z0-9°]", "", unit.replace("μ", "u").replace("per", ""))
+    return re.sub(r"[^a-z0-9°]", "", re.sub("[μµ]", "u", unit).replace("per", ""))

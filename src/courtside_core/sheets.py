@@ -5,7 +5,7 @@ import io
 import math
 import re
 from collections.abc import Collection, Iterator, Mapping
-from itertools import islice
+from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from courtside_core.errors import CourtsideError
 from courtside_core.pose import Floats
-from courtside_core.sheet_header import Header, Units, find_header
+from courtside_core.sheet_header import Header, Units, find_header, with_units_row
 
 LARGEST_BYTES = 1_000_000_000
 MOST_LINES = 5_000_000
@@ -37,6 +37,10 @@ class Sheet:
         self._lines: list[int] = []
         blocks: dict[str, list[str]] = {name: [] for name in self._header.columns}
         rows = self._rows(text, self._header)
+        first = list(islice(rows, 1))
+        if first and (with_units := with_units_row(self._header, first[0], wanted)):
+            self._header, self._lines, first = with_units, [], []
+        rows = chain(first, rows)
         while block := list(islice(rows, _ROWS_A_BLOCK)):
             for name, column in self._header.columns.items():
                 blocks[name].append(_JOINT.join(map(itemgetter(column.place), block)))
