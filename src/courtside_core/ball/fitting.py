@@ -19,9 +19,10 @@ SPIN_PRIOR_RAD_S = 300.0  # spin about the direction of flight leaves almost no 
 
 _NUDGES = np.repeat([1e-4, 1e-3, 0.1], 3)
 _LIMITS = np.repeat([*BALL_LIMITS.values()], 3) / 2  # for each axis, so that every norm is legal
-_FIRST_SPAN_S, _SPAN_GROWTH = 0.1, 1.6
+_FIRST_SPANS_S, _SPAN_GROWTH = (0.03, 0.1), 1.7  # the shorter is for an early bounce
 _FIRST_NOISE_M, _LEAST_NOISE_M = 0.005, 1e-5
 _OUTLIER_SIGMAS = 3.0
+_HOPELESS = 20.0  # a solution whose log-likelihood is this far behind the best
 
 
 class Fit(NamedTuple):
@@ -54,14 +55,17 @@ def fit_track(court: Court, t: ArrayLike, positions: ArrayLike) -> Fit:
         reason = f"lasts {track.t[-1]:g} s, and the limit is {LONGEST_TRACK_S:g} s"
         raise CourtsideError(f"the track {reason}; is t in seconds?")
 
-    guesses = track.followed(track.parabola()), *track.spun(track.parabola())
-    start = min((track.refined(guess, _FIRST_NOISE_M) for guess in guesses), key=_cost).x
+    guesses = [track.followed(span_s) for span_s in _FIRST_SPANS_S]
+    guesses += track.spun(min(guesses, key=lambda guess: np.median(abs(track.misses(guess)))))
+    rivals = [track.refined(guess, _FIRST_NOISE_M) for guess in guesses]
     for _ in range(2):
-        noise_m = max(_LEAST_NOISE_M, 1.4826 * float(np.median(abs(track.misses(start)))))
-        start = track.refined(start, noise_m).x
+        best = min(rivals, key=_cost)
+        noise_m = max(_LEAST_NOISE_M, 1.4826 * float(np.median(abs(track.misses(best.x)))))
+        rivals = [track.refined(r.x, noise_m) for r in rivals if r.cost < best.cost + _HOPELESS]
+    best = min(rivals, key=_cost)
     residuals_m = np.full(points.shape, np.nan)
-    residuals_m[seen] = -track.misses(start)
-    return Fit(start, track.covariance(start, noise_m), residuals_m)
+    residuals_m[seen] = -track.misses(best.x)
+    return Fit(best.x, track.covariance(best.x, noise_m) + _spread(best, rivals), residuals_m)
 
 
 class _Track(NamedTuple):
@@ -75,7 +79,7 @@ class _Track(NamedTuple):
 
     def parabola(self) -> Floats:
         """A spinless first guess, by medians so that a stray sample does not spoil it."""
-        _, t, points = self.head(_FIRST_SPAN_S)
+        _, t, points = self
         weightless = points + np.outer(t**2, (0.0, 0.0, GRAVITY_M_S2 / 2))
         half = len(t) // 2
         spans_s = np.maximum(t[half:] - t[:-half], 1e-6)
@@ -83,19 +87,22 @@ class _Track(NamedTuple):
         position = np.median(weightless - np.outer(t, velocity), axis=0)
         return np.concatenate([position, velocity, np.zeros(3)])
 
-    def followed(self, start: Floats) -> Floats:
+    def followed(self, span_s: float) -> Floats:
         """Fit ever more of the track, so that each bounce is met with a good guess."""
-        span_s = _FIRST_SPAN_S
+        start = self.head(span_s).parabola()
         while span_s < self.t[-1]:
             start = self.head(span_s).refined(start, _FIRST_NOISE_M).x
             span_s *= _SPAN_GROWTH
         return start
 
     def spun(self, start: Floats) -> list[Floats]:
-        """With topspin and backspin, light and heavy: two spins can give the same lift."""
+        """Other spins to start from, since quite different ones can give the same lift."""
         across = np.cross((0.0, 0.0, 1.0), start[3:6])
-        across /= np.linalg.norm(across) + 1e-9
-        return [np.r_[start[:6], across * rate] for rate in (-500.0, -150.0, 150.0, 500.0)]
+        axes = [axis / (np.linalg.norm(axis) + 1e-9) for axis in (across, start[3:6])]
+        spins = [axes[0] * rate for rate in (-600.0, -200.0, 200.0, 600.0)]
+        spins += [start[6:] * 0.5, start[6:] * 2]
+        spins += [start[6:] + axes[1] * rate for rate in (-300.0, 300.0)]
+        return [np.r_[start[:6], spin] for spin in spins]
 
     def refined(self, start: Floats, noise_m: float) -> OptimizeResult:
         prior = np.eye(9)[6:] / SPIN_PRIOR_RAD_S
@@ -135,3 +142,10 @@ class _Track(NamedTuple):
 
 def _cost(result: OptimizeResult) -> float:
     return result.cost
+
+
+def _spread(best: OptimizeResult, rivals: list[OptimizeResult]) -> Floats:
+    """The doubt that comes from other solutions which fit nearly as well."""
+    odds = np.exp([best.cost - rival.cost for rival in rivals])
+    offsets = np.array([rival.x - best.x for rival in rivals])
+    return offsets.T * (odds / (1 + odds)) @ offsets
