@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from bench.reference.data import measured
 from courtside_core.state import BallState, Event
 from courtside_sports.game import Game
 from courtside_sports.rehearsal import Rehearsal
@@ -40,7 +41,7 @@ def outcomes(level: str, shots: np.ndarray) -> Counter[str]:
 
 
 def run(data: Path) -> dict:
-    shots = np.loadtxt(data / "table_tennis/amateur_rallies.csv", delimiter=",", skiprows=1)
+    shots = measured(data, "amateur_rallies")
     tallies = {"expert": outcomes("expert", shots)}
     tallies |= {level: outcomes(level, shots[::10]) for level in ("club", "beginner")}
     shares = {level: tally["returned"] / tally.total() for level, tally in tallies.items()}

@@ -126,6 +126,13 @@ def test_fit_prints_each_flight_and_draws_a_new_picture(tmp_path):
         courtside(tmp_path, "fit", content, "--plot", plot)
 
 
+def test_a_flight_that_nothing_explains_gets_no_start(tmp_path):
+    content = track_file(loop=LOOP).replace("t,x,y,z", "t,z,y,x")
+    (row,) = courtside(tmp_path, "fit", content)
+    assert (row["vx"], row["sigma_wz"]) == ("", "")
+    assert float(row["rms_m"]) > 0.1
+
+
 def test_a_short_flight_is_named(tmp_path):
     with pytest.raises(CourtsideError, match=r"line 2, column t: in flight 'a', .* needs 6"):
         courtside(tmp_path, "fit", "flight,t,x,y,z\na,0,0,0,1\na,0.1,1,0,1\n")

@@ -14,7 +14,7 @@ from courtside_core.sheet_header import LENGTH, TEXT, TIME
 from courtside_core.sheets import Sheet
 
 MOST_FLIGHTS = 10_000
-POOR_FIT_M = 0.03
+FAILED_FIT_M = 0.1  # the median miss
 _COLUMNS = {"flight": TEXT, "t": TIME, "x": LENGTH, "y": LENGTH, "z": LENGTH}
 _PICTURES = (".png", ".svg", ".pdf")
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -39,14 +39,15 @@ def print_fits(court: Court, path: Path, plot: Path | None) -> None:
     writer.writerow(["flight", "start_t", *START_COLUMNS, *sigmas, "rms_m", "samples"])
     for name, fit in fits.items():
         seen_s = times[flights[name]][np.isfinite(fit.residuals_m[:, 0])]
-        numbers = [f"{value:.6f}" for value in (seen_s.min(), *fit.start, *fit.sigma, fit.rms_m)]
-        writer.writerow(["'" * name.startswith(_FORMULA_STARTS) + name, *numbers, len(seen_s)])
-        if fit.rms_m > POOR_FIT_M:
+        cells = [f"{value:.6f}" for value in (seen_s.min(), *fit.start, *fit.sigma, fit.rms_m)]
+        if (miss_m := np.nanmedian(np.linalg.norm(fit.residuals_m, axis=1))) > FAILED_FIT_M:
+            cells[1:-1] = [""] * (len(cells) - 2)
             print(
-                f"courtside: flight {name!r:.60} is missed by {fit.rms_m:.3f} m RMS. Check its "
-                "units and frame, and that no racquet touches the ball on the way.",
+                f"courtside: no start explains flight {name!r:.60}: the best is {miss_m:.3g} m "
+                "off. Check its units and frame, and that no racquet touches the ball on the way.",
                 file=sys.stderr,
             )
+        writer.writerow(["'" * name.startswith(_FORMULA_STARTS) + name, *cells, len(seen_s)])
     if plot:
         from courtside_cli.residual_plot import draw_residuals
 

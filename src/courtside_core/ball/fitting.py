@@ -74,7 +74,7 @@ class _Track(NamedTuple):
     points: Floats
 
     def head(self, span_s: float) -> "_Track":
-        count = max(int(np.searchsorted(self.t, span_s)), FEWEST_SAMPLES)
+        count = max(int(np.searchsorted(self.t, span_s)), 3)
         return _Track(self.court, self.t[:count], self.points[:count])
 
     def parabola(self) -> Floats:
