@@ -120,7 +120,7 @@ def test_the_driver_sets_up_four_stations_far_from_the_origin(tmp_path, knows_qu
 
 def test_a_port_with_no_tracker_on_it_is_named(tmp_path):
     line = VirtualLine(tmp_path / "port", 115200)
-    with pytest.raises(CourtsideError, match="silent.*baud rate"):
+    with pytest.raises(CourtsideError, match=r"silent.*baud rate"):
         Is900(str(tmp_path / "port"), 115200, VECTOR_LIST, {})
     line.close()
 

@@ -1,5 +1,6 @@
 """Between a driver and TF: clocks, axes, glitches, dwell and prediction."""
 
+import itertools
 import math
 import random
 from pathlib import Path
@@ -91,7 +92,7 @@ def test_a_jump_never_lands_within_a_bridgeable_gap_of_a_true_pose(glitch, sampl
         pose = Pose((0.002 * count, 0.0, 1.0)) @ (glitch if is_glitch else Pose())
         if guard.passes(count * PERIOD_NS, pose):
             passed.append((count * PERIOD_NS, is_glitch))
-    for (before_ns, was), (stamp_ns, now) in zip(passed, passed[1:], strict=False):
+    for (before_ns, was), (stamp_ns, now) in itertools.pairwise(passed):
         assert was == now or stamp_ns - before_ns > LONGEST_GAP_NS
     assert len(passed) >= 200 - min(samples, 15) - 15 * (samples > 14)
 

@@ -71,7 +71,7 @@ def test_corrupt_bytes_give_messages_or_one_kind_of_error():
 
 
 def test_something_else_on_the_port_is_named():
-    with pytest.raises(CourtsideError, match="no VRPN.*HTTP"):
+    with pytest.raises(CourtsideError, match=r"no VRPN.*HTTP"):
         StreamReader().feed(b"HTTP/1.1 400")
 
 

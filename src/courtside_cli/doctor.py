@@ -54,7 +54,8 @@ def run_doctor(rig_name: str, seconds: float) -> int:
                     lab.subscribe(topic, partial(_note, lab, heard), raw=True)
         lab.watch(_START_S, lambda: nodes <= lab.statuses.keys())
         lab.watch(2.0)  # for discovery, and for the devices to answer
-        for heard in (*arrivals.values(), *lab.samples.values()):
+        lab.samples.clear()
+        for heard in arrivals.values():
             heard.clear()
         lab.watch(seconds)
 

@@ -9,7 +9,7 @@ from courtside_core.errors import REFUSED, CourtsideError
 from courtside_ros.signals import STOP_SIGNALS
 
 _ROS_MODULES = ("rclpy", "ament_index_python", "courtside", "std_srvs", "builtin_interfaces")
-_FIT_MODULES = ("scipy", "matplotlib")
+_EXTRAS = {"scipy": "scipy matplotlib", "matplotlib": "scipy matplotlib", "open3d": "open3d-cpu"}
 
 
 def main(module: str = "courtside_cli.commands") -> None:
@@ -33,6 +33,6 @@ def main(module: str = "courtside_cli.commands") -> None:
 def _fix_for(module: str) -> str:
     if module in _ROS_MODULES or module.endswith("_msgs"):
         return "Source ROS 2 and your workspace's install/setup.bash, or use ./run."
-    wanted = " ".join(_FIT_MODULES) if module in _FIT_MODULES else "-r requirements.txt"
-    where = "" if module in _FIT_MODULES else " in Courtside's source folder"
+    wanted = _EXTRAS.get(module, "-r requirements.txt")
+    where = "" if module in _EXTRAS else " in Courtside's source folder"
     return f"Run this{where}: {sys.executable} -m pip install {wanted}"

@@ -1,4 +1,4 @@
-"""A lab's devices without a game: just the tracker and depth nodes, and a node that watches them."""
+"""A lab's devices without a game: the tracker and depth nodes, and a node that watches them."""
 
 import time
 from collections import defaultdict, deque

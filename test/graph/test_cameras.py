@@ -114,7 +114,7 @@ def publish_static(probe, *links):
 def test_a_camera_that_dies_in_a_game_is_reported_and_heals(courtside, rig, probe, watch):
     publish_static(probe, ("depth", "colour", Pose((0.2, 0.0, 0.0))))
     driver, events = Driver(probe, topics.reliable(2)), probe.collect(topics.WORLD_EVENTS)
-    opponent = "player2: {seat: external, display: {window: false, pixels: [160, 120]}}"
+    opponent = "player2: {seat: external, display: {window: false}}"
     game = courtside("launch", "table_tennis", rig(f"{IMAGES}, {PLACED}", opponent))
     views = probe.collect(topics.EYE_INFO.of(2, "left"))
     probe.wait_for(lambda: events and views, "physics and the opponent's view")

@@ -1,4 +1,4 @@
-"""Finds a depth camera in the station, by registering the blades that it saw to the tracked ones."""
+"""Finds a depth camera in the station, by registering the blades it saw to the tracked ones."""
 
 import warnings
 

@@ -38,7 +38,7 @@ class Session(ABC):
 
     @abstractmethod
     def hold(self, prompt: str, *sensors: Sensor) -> list[Pose]:
-        """Where each sensor is in its own tracker's frame, once they have moved and come to rest."""
+        """Each sensor in its own tracker's frame, once they have moved and come to rest."""
 
     @abstractmethod
     def frame_now(self, frame: str, base: str) -> Pose: ...
