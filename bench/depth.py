@@ -23,7 +23,7 @@ from courtside_devices.depth.sr4000 import parse_dat
 from courtside_ros import images, messages
 from depth_node.cloud import player_cloud, whole_cloud
 from depth_node.empty_room import EmptyRoom
-from render_node.surface import triangulate
+from render_node.surface import lit_surface
 
 KINECT = Pinhole(640, 480, 525.0, 525.0, 319.5, 239.5)
 LAPS, ROUNDS = 10, 20
@@ -86,7 +86,7 @@ def run(data: Path) -> dict:
         """As far as the triangles that the renderer draws."""
         frame = swissranger.as_depth_frame()
         cloud = player_cloud(frame, everything, everything.station_from_optical, None)
-        return serialize_message(images.to_cloud(header, cloud)), triangulate(cloud)
+        return serialize_message(images.to_cloud(header, cloud)), lit_surface(cloud)
 
     ms = median_ms(
         {

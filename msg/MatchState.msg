@@ -8,3 +8,8 @@ uint8 turn     # the player who serves or goes next; 0 for none
 uint8 winner   # 0 until the match is won
 uint32 streak  # strokes in this rally, or the activity's equivalent
 string call    # the referee's latest call, in words
+
+string mode       # what is being played, such as "match" or "practice"; or "menu", "tutorial"
+string title      # of the panel that stands before each player; empty for none
+string text       # its lines
+string[] choices  # Joy buttons 7 to 10 take them

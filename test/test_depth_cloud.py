@@ -10,7 +10,7 @@ from courtside_devices.depth.frame import DepthFrame, from_depth_image
 from depth_node.cloud import filtered, player_cloud, whole_cloud
 from depth_node.empty_room import EmptyRoom
 from depth_samples import corruptions
-from render_node.surface import triangulate
+from render_node.surface import lit_surface
 
 LENS = Lens(Pinhole(80, 60, 200.0, 200.0, 39.5, 29.5))
 # Each lens, then from OpenCV 5.1: the ray of pixel (20, 30), and the pixel of (0.23, -0.16, 1).
@@ -158,7 +158,7 @@ def test_a_corrupt_room_file_is_refused_or_fits_its_own_size(tmp_path):
 @pytest.mark.parametrize("step_mm", [90, 400])
 def test_the_surface_covers_both_sides_of_a_step_and_never_bridges_it(step_mm):
     cloud = cut(box_before_a_wall(2000, 2000 + step_mm), filtered=False)
-    corners_x = cloud.reshape(-1, 4)[triangulate(cloud), 0].reshape(-1, 3)
+    corners_x = cloud.reshape(-1, 4)[lit_surface(cloud)[1], 0].reshape(-1, 3)
     assert np.ptp(corners_x, axis=1).max() == 0
     assert (corners_x[:, 0] == 2.0).sum() == 2 * 29 * 19
     assert (corners_x[:, 0] > 2.0).sum() >= 2 * (59 * 79 - 31 * 21)

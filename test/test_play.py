@@ -96,7 +96,7 @@ class Beginner:
     def __init__(self, game):
         self._controls, self._rng = game.controls(1), np.random.default_rng(0)
         station = game.arena_from_station(1)
-        self._view = view_from(station.apply(DESK_EYES), DESKTOP, station).clip_from_arena()
+        self._view = view_from(station.apply(DESK_EYES), DESKTOP.front, station).clip_from_arena()
         self._seen, self._pointer, self._serving = deque(), np.array([0.0, -0.4]), False
 
     def see(self, ball):

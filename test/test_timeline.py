@@ -135,3 +135,13 @@ def test_neither_an_absent_racquet_nor_a_distant_one_holds_time_back():
     timeline = held_still((3.0, 0.0, 1.0), SECOND)
     timeline.advance(SECOND + 12 * MS)
     assert timeline.committed_ns == SECOND + 12 * MS
+
+
+@pytest.mark.parametrize(("gap_ms", "changes"), [(110, []), (140, ["lost", "found"])])
+def test_a_gap_too_long_to_bridge_is_a_loss_even_if_it_ends_in_time(gap_ms, changes):
+    frames = FrameTree()
+    timeline, events = Timeline(GAME.world(), frames, LIMIT_NS, SECOND), []
+    for at_ms in (1000, 1010, 1010 + gap_ms, 1020 + gap_ms):
+        frames.add(Transform(at_ms * MS, "arena", "player1/racquet", Pose()))
+        events += timeline.advance(at_ms * MS).events
+    assert [event.kind for event in events] == ["found", *changes]

@@ -7,4 +7,5 @@ player2:
   display: {window: false}
 activities:
   table_tennis:
+    mode: menu
     level: beginner

@@ -9,7 +9,12 @@ from courtside_core.errors import REFUSED, CourtsideError
 from courtside_ros.signals import STOP_SIGNALS
 
 _ROS_MODULES = ("rclpy", "ament_index_python", "courtside", "std_srvs", "builtin_interfaces")
-_EXTRAS = {"scipy": "scipy matplotlib", "matplotlib": "scipy matplotlib", "open3d": "open3d-cpu"}
+_EXTRAS = {
+    "scipy": "scipy matplotlib",
+    "matplotlib": "scipy matplotlib",
+    "open3d": "open3d-cpu",
+    "av": "av",
+}
 
 
 def main(module: str = "courtside_cli.commands") -> None:

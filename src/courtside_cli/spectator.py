@@ -17,7 +17,7 @@ _FOLLOW_THROUGH_S = 0.11
 
 class Spectator(Node):
     def __init__(self, pictures: dict[int, Path]) -> None:
-        super().__init__("spectator", start_parameter_services=False)
+        super().__init__("demo", start_parameter_services=False)
         self.match = MatchState()
         self._unasked = dict(pictures)
         self._cameras: dict[int, list[Any]] = {}

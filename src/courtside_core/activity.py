@@ -48,8 +48,8 @@ class Rules(Protocol):
     def advance(self, until_ns: int, events: Iterable[Event]) -> list[Event]:
         """Judge everything up to a time, and return commands for the world."""
 
-    def refusal(self, request: str) -> str | None:
-        """Why a service request would do nothing now, if so."""
+    def refusal(self, request: str, detail: str = "") -> str | None:
+        """Why a request would do nothing now, if so. `detail` names the mode that one asks for."""
 
 
 class Performer(Protocol):
@@ -76,4 +76,7 @@ class Scene(Protocol):
         """What never changes, as one player sees it; 0 is a spectator. It may ride on a frame."""
 
     def action(self, world: Snapshot, match: MatchState, viewer: int) -> list[Item | Label]:
-        """The rest."""
+        """The rest. A renderer adds to the bodies each head and racquet, and each `ball N`."""
+
+    def camera(self, world: Snapshot, match: MatchState) -> tuple[Vec3, Vec3]:
+        """Where a spectator should be, and look."""

@@ -1,5 +1,6 @@
 """What a scene is made of. The renderer draws these, and RViz gets them as markers."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
@@ -16,6 +17,16 @@ Pixels = NDArray[np.uint8]  # rows from the top; RGB or RGBA
 Shape = Literal["box", "sphere", "cylinder", "panel"]
 
 
+@dataclass(frozen=True, eq=False)
+class Geometry:
+    vertices: NDArray[np.float32]
+    """Rows of a position, a normal, a place in the picture from its top left, and a colour."""
+    triangles: NDArray[np.uint32]
+    """Rows of three vertices, anticlockwise from outside."""
+    fleeting: bool = False
+    """Made for one frame, and so not worth antialiasing."""
+
+
 @dataclass(frozen=True)
 class Paint:
     colour: Colour
@@ -30,13 +41,17 @@ class Paint:
     opacity: float = 1.0
     """Below 1, the item is drawn last, and its picture's alpha counts too."""
 
+    @property
+    def tint(self) -> Colour:
+        return self.colour if self.tints or not self.picture else (1.0, 1.0, 1.0)
+
 
 @dataclass(frozen=True)
 class Item:
-    """A unit shape, stretched to `size`. A cylinder runs along z; a panel faces +x, with z up."""
+    """A shape, stretched by `size`. A cylinder runs along z; a panel faces +x, with z up."""
 
     name: str
-    shape: Shape
+    shape: Shape | Geometry
     size: Vec3
     pose: Pose
     paint: Paint
@@ -55,3 +70,5 @@ class Label:
     pose: Pose
     colour: Colour = (1.0, 1.0, 1.0)
     frame: str = ARENA
+    widest_m: float = math.inf
+    """Longer text shrinks to fit."""

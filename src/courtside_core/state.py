@@ -51,7 +51,7 @@ class Event(NamedTuple):
     contact    `ball` touched the surface `subject`, on its `part`
     launch     `ball` enters play, or leaves it if it is `removed`
     press      `player` pressed the button whose number is `subject`
-    request    someone called the service `subject`
+    request    someone called the service `subject`, or asked for the `mode` that `part` names
     found      the frame `subject` of `player` is being tracked
     lost       physics gave up waiting for that frame
     roll_call  physics repeats `found` for each frame that it has
@@ -82,6 +82,10 @@ class MatchState:
     winner: int = 0
     streak: int = 0
     call: str = ""
+    mode: str = ""
+    title: str = ""
+    text: str = ""
+    choices: tuple[str, ...] = ()
 
 
 class Posture(NamedTuple):
@@ -99,7 +103,8 @@ class Pointer(NamedTuple):
     y: float = 0.0
 
 
-# Joy buttons, numbered as on an IS-900 wand. Holding the racquet still presses the last.
+# Joy buttons, numbered as on an IS-900 wand. Holding the racquet still presses the next.
 ACT_BUTTON, PAUSE_BUTTON, QUIT_BUTTON, TRIGGER, DWELL = 0, 1, 2, 5, 6
-BUTTONS = 7
+CHOICE_BUTTONS = (7, 8, 9, 10)  # the rows of a menu
+BUTTONS = 11
 REQUESTS = ("start", "pause", "reset", "serve")

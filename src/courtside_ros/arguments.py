@@ -26,6 +26,8 @@ class Arguments(Section):
     record: str = Field("", description="A new folder to record a bag into from the start.")
     record_people: bool = Field(False, description="Keep real people's point clouds in bags.")
     rviz: bool = Field(False, description="Also start RViz, with Courtside's layout.")
+    spectator: Literal["auto", "free", ""] = Field("", description="Add a spectator's camera.")
+    video: str = Field("", description="A new MP4 file to film the spectator's view into.")
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,15 @@ class Launch:
     arguments: Arguments
     game: Game
 
+    def has_window(self, player: int) -> bool:
+        """Player 0 is the spectator."""
+        if self.arguments.headless:
+            return False
+        if not player:
+            return bool(self.arguments.spectator)
+        display = self.game.rig.players[player].display
+        return bool(display and display.window)
+
 
 def described(activity: str) -> dict[str, str]:
     """Each argument's description: the common ones, then the activity's own."""
@@ -46,7 +57,7 @@ def described(activity: str) -> dict[str, str]:
         if field.description:
             is_choice = get_origin(field.annotation) is Literal
             choices = " | ".join(filter(None, get_args(field.annotation))) if is_choice else ""
-            from_rig = is_choice or name not in Arguments.model_fields
+            from_rig = name.startswith("player") or name not in Arguments.model_fields
             default = "the rig's" if from_rig else str(field.default).lower() or "none"
             descriptions[name] = f"{field.description} {choices}".strip() + f" (default: {default})"
     return descriptions

@@ -57,8 +57,11 @@ def describe_nodes(launch: Launch) -> list[NodeDescription]:
         if player.camera:
             nodes.append(NodeDescription("depth_node", f"player{number}_depth", own))
         if player.display:
-            has_window = player.display.window and not launch.arguments.headless
+            has_window = launch.has_window(number)
             nodes.append(NodeDescription("render_node", f"player{number}_render", own, has_window))
+    if launch.arguments.spectator or launch.arguments.video:
+        own = given | {"player": "0"}
+        nodes.append(NodeDescription("render_node", "spectator", own, launch.has_window(0)))
     return nodes
 
 
@@ -69,8 +72,8 @@ def prepare(launch: Launch) -> Graph:
         raise CourtsideError("a window is wanted, but there is no display; add headless:=true")
     if arguments.rviz and not shutil.which("rviz2"):
         raise CourtsideError("rviz:=true needs rviz2, which comes with a ROS 2 distribution")
-    if arguments.record:
-        _check_new_folder(Path(arguments.record).expanduser().absolute())
+    for output in filter(None, (arguments.record, arguments.video)):
+        _check_new_folder(Path(output).expanduser().absolute())
     check_serial_lines(launch.game.rig)
     viewer = ["rviz2", "-d", str(shared_file("config/courtside.rviz"))] if arguments.rviz else []
     return Graph(nodes, viewer, *plan_network(launch.game.rig.network), claim_domain())

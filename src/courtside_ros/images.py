@@ -9,6 +9,7 @@ from std_msgs.msg import Header
 
 from courtside_core.errors import CourtsideError
 from courtside_core.pinhole import Lens, Pinhole
+from courtside_core.vectors import ZERO, Vec3
 
 _ENCODINGS = {
     "16UC1": ("u2", 1),
@@ -53,18 +54,19 @@ def from_image(image: Image) -> NDArray[Any]:
     return pixels[..., 2::-1] if image.encoding.startswith("bgr") else pixels[..., :3]
 
 
-def to_camera_info(header: Header, lens: Pinhole, baseline_m: float = 0.0) -> CameraInfo:
-    """For the right camera of a pair, `baseline_m` is its distance from the left."""
+def to_camera_info(header: Header, lens: Pinhole, offset_m: Vec3 = ZERO) -> CameraInfo:
+    """For the right camera of a pair, `offset_m` is its place in the left one's frame."""
     width, height, fx, fy, cx, cy = lens
+    k = np.array([[fx, 0.0, cx], [0.0, fy, cy], [0.0, 0.0, 1.0]])
     return CameraInfo(
         header=header,
         width=width,
         height=height,
         distortion_model="plumb_bob",
         d=[0.0] * 5,
-        k=[fx, 0.0, cx, 0.0, fy, cy, 0.0, 0.0, 1.0],
+        k=k.ravel(),
         r=np.eye(3).ravel(),
-        p=[fx, 0.0, cx, -fx * baseline_m, 0.0, fy, cy, 0.0, 0.0, 0.0, 1.0, 0.0],
+        p=np.column_stack([k, -k @ offset_m]).ravel(),
     )
 
 

@@ -107,4 +107,5 @@ def from_match_state(match: msg.MatchState) -> MatchState:
     if len(match.score) != 2 or len(match.games) != 2:
         raise CourtsideError("a match state needs a score and a count of games for each player")
     tallies = tuple(match.score), tuple(match.games)
-    return MatchState(match.phase, *tallies, match.turn, match.winner, match.streak, match.call)
+    play = match.turn, match.winner, match.streak, match.call, match.mode
+    return MatchState(match.phase, *tallies, *play, match.title, match.text, tuple(match.choices))

@@ -28,6 +28,8 @@ class Node(rclpy.node.Node):
 
     launch: Launch
     game: Game
+    live_arguments: tuple[str, ...] = ()
+    """The launch arguments that may be set again, as this node's parameters."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
@@ -57,9 +59,9 @@ class Node(rclpy.node.Node):
     def now_ns(self) -> int:
         return self.get_clock().now().nanoseconds
 
-    def own_player(self) -> int:
+    def own_player(self, *, may_spectate: bool = False) -> int:
         player = self._fixed_parameter("player", "1", "The player that this node serves: 1 or 2.")
-        if player not in ("1", "2"):
+        if player not in ("1", "2") and not (may_spectate and player == "0"):
             raise CourtsideError(f"player: should be 1 or 2 (got '{player}')")
         return int(player)
 
@@ -107,7 +109,8 @@ class Node(rclpy.node.Node):
             self.get_logger().warning(self._refusals[source][1])
 
     def _fixed_parameter(self, name: str, default: str, description: str) -> str:
-        about = ParameterDescriptor(description=description, read_only=True, dynamic_typing=True)
+        fixed = name not in self.live_arguments
+        about = ParameterDescriptor(description=description, read_only=fixed, dynamic_typing=True)
         return str(self.declare_parameter(name, default, about).value)
 
     def _report(self) -> None:

@@ -7,6 +7,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import Path
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CameraInfo, Image, Joy, PointCloud2
+from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
@@ -55,6 +56,9 @@ POINTS = Topic("/playerN/depth/points", PointCloud2, reliable(2))
 RAW_POINTS = Topic("/playerN/depth/raw_points", PointCloud2, reliable(1))
 EYE_IMAGE = Topic("/playerN/stereo/EYE/image_raw", Image, reliable(2))
 EYE_INFO = Topic("/playerN/stereo/EYE/camera_info", CameraInfo, reliable(2))
+SPECTATOR_IMAGE = Topic("/spectator/image_raw", Image, reliable(2))
+SPECTATOR_INFO = Topic("/spectator/camera_info", CameraInfo, reliable(2))
+ROBOT_DESCRIPTION = Topic("/robot_description", String, latched(1))
 
 EYES = ("left", "right")
 RECORD_SERVICE = "/recorder/record"

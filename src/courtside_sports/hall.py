@@ -29,6 +29,18 @@ def facing(position: Vec3, normal: Vec3) -> Pose:
     return Pose.from_axes(position, normal, FORWARD if abs(normal[2]) > 0.99 else UP)
 
 
+FLAT = facing((0.0, 0.0, 0.0), UP).orientation
+
+
+def contact_shadow(name: str, position: Vec3, ground_m: float, across_m: float) -> Item:
+    """Dark and tight where the thing touches the ground, and fainter and wider as it rises."""
+    x, y, z = position
+    height_m = max(0.0, z - ground_m)
+    wide_m = 1.4 * across_m + 0.08 * height_m
+    paint = Paint((0.0, 0.0, 0.0), pictures.soft_spot, tints=True, opacity=0.7 / (1 + 2 * height_m))
+    return Item(name, "panel", (0.0, wide_m, wide_m), Pose((x, y, ground_m + 0.002), FLAT), paint)
+
+
 def wall_pose(normal: Vec3) -> Pose:
     """At the foot of the wall that faces this way, in its middle."""
     return facing((-normal[0] * LENGTH_M / 2, -normal[1] * WIDTH_M / 2, 0.0), normal)
@@ -67,14 +79,14 @@ def hall(shaded_half_size_m: tuple[float, float]) -> list[Item]:
         for index, across_m in enumerate(places_m):
             name, hung = f"picture {number}.{index}", wall @ Pose((0.015, across_m, 1.75))
             print_pose, art = (
-                hung @ Pose((0.017, 0.0, 0.0)),
+                hung @ Pose((0.002, 0.0, 0.0)),
                 prints[(2 * number + index) % len(prints)],
             )
             items += [
                 Item(
                     f"{name} frame",
-                    "box",
-                    (0.03, print_m + 0.05, print_m + 0.05),
+                    "panel",
+                    (0.0, print_m + 0.05, print_m + 0.05),
                     hung,
                     _DARK,
                     encloses=True,

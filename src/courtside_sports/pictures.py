@@ -84,7 +84,10 @@ def landscape(sky: Colour, horizon: Colour, hills: Colour, seed: int) -> Pixels:
 def soft_spot() -> Pixels:
     """White, and more see-through towards its edge."""
     across, up = metres(2.0, 2.0, 32)
-    alpha = 1 - fade(np.hypot(across, up - 1) - 0.25, 0.7)
+    return white_with_alpha(1 - fade(np.hypot(across, up - 1) - 0.25, 0.7))
+
+
+def white_with_alpha(alpha: Field) -> Pixels:
     return to_pixels(np.dstack([np.ones((*alpha.shape, 3)), alpha]))
 
 

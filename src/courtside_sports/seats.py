@@ -28,7 +28,7 @@ def seated(rig: Rig, seats: dict[int, Seat], simulated_ports: Path) -> Rig:
     for number, player in rig.players.items():
         name = f"player{number}"
         seat = seats.get(number, player.seat)
-        kept = Player(seat=seat, station=player.station, display=player.display)
+        kept = Player(seat=seat, name=player.name, station=player.station, display=player.display)
         if seat == "tracked":
             if player.racquet is None:
                 raise CourtsideError(f"{name} is tracked, but the rig has no {name}.racquet sensor")

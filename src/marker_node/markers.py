@@ -30,7 +30,13 @@ def to_marker(thing: Item | Label, lifetime: Duration) -> Marker:
         marker.type, marker.text = Marker.TEXT_VIEW_FACING, thing.text
         size, colour, opacity = (0.0, 0.0, thing.height_m), thing.colour, 1.0
     else:
-        marker.type = _TYPES[thing.shape]
+        if isinstance(thing.shape, str):
+            marker.type = _TYPES[thing.shape]
+        else:
+            corners = thing.shape.vertices[thing.shape.triangles.ravel()].tolist()
+            marker.type = Marker.TRIANGLE_LIST
+            marker.points = [messages.to_point(corner) for corner in corners]
+            marker.colors = [ColorRGBA(r=r, g=g, b=b, a=1.0) for *_, r, g, b in corners]
         size = (max(thing.size[0], _THINNEST_M), *thing.size[1:])
         colour, opacity = (
             thing.paint.colour,

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from rcl_interfaces.msg import SetParametersResult
 from std_srvs.srv import Trigger
 
 from courtside_core.clock import SECOND
@@ -13,6 +14,8 @@ from courtside_ros.node import Node
 
 
 class RefereeNode(Node):
+    live_arguments = ("mode",)
+
     def start(self) -> None:
         super().start()
         self._rules = self.game.rules()
@@ -24,6 +27,7 @@ class RefereeNode(Node):
         self.subscribe(topics.WORLD_EVENTS, self._on_events)
         for request in REQUESTS:
             self.create_service(Trigger, topics.match_service(request), partial(self._ask, request))
+        self.add_on_set_parameters_callback(self._on_parameters)
         self._announce(self.now_ns())
 
     def health(self) -> tuple[list[str], dict[str, object]]:
@@ -48,12 +52,24 @@ class RefereeNode(Node):
         self._announce(self._committed_ns)
 
     def _ask(self, request: str, _: Any, response: Any) -> Any:
-        """A request goes round by physics, which gives it its place among the other events."""
-        refusal = self._rules.refusal(request) if self._hears_physics() else "physics is not up yet"
-        if not refusal:
-            self._send(Event(0, "request", subject=request))
-        response.success, response.message = not refusal, refusal or ""
+        response.message = self._request(request)
+        response.success = not response.message
         return response
+
+    def _on_parameters(self, parameters: list[Any]) -> SetParametersResult:
+        refusal = "".join(
+            self._request("mode", str(p.value)) for p in parameters if p.name == "mode"
+        )
+        return SetParametersResult(successful=not refusal, reason=refusal)
+
+    def _request(self, request: str, detail: str = "") -> str:
+        """The refusal, if any. It goes round by physics, to get its place among the events."""
+        if not self._hears_physics():
+            return "physics is not up yet"
+        refusal = self._rules.refusal(request, detail)
+        if not refusal:
+            self._send(Event(0, "request", subject=request, part=detail))
+        return refusal or ""
 
     def _send(self, command: Event) -> None:
         self._commands.publish(messages.to_event(command))

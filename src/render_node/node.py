@@ -3,33 +3,41 @@
 import os
 import threading
 import time
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from rcl_interfaces.msg import FloatingPointRange, ParameterDescriptor
 from sensor_msgs.msg import Joy
 
 from courtside_core.clock import MS, SECOND
 from courtside_core.compiled import compiling
 from courtside_core.errors import CourtsideError
-from courtside_core.names import opponent_of
-from courtside_core.pose import Pose
+from courtside_core.names import PLAYERS, frame_of
+from courtside_core.rig.display import Display
 from courtside_core.state import Pointer
 from courtside_ros import messages, topics
-from courtside_ros.images import from_cloud, to_camera_info, to_image
+from courtside_ros.images import from_cloud
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
 from courtside_ros.tf_listener import TfListener
 from courtside_ros.world_view import WorldView
-from render_node.gl import Canvas, renderer_name
+from render_node.cameras import Cameras
+from render_node.director import SPECTATOR, Director
+from render_node.gl import renderer_name
 from render_node.offscreen import open_offscreen_context
-from render_node.painter import Painter
-from render_node.projection import eye_views, view_from
-from render_node.staging import Stage, Staging
-from render_node.surface import Cloud, triangulate
+from render_node.quality import Governor
+from render_node.robots import watch_robots
+from render_node.spectating import Operator
+from render_node.staging import News, Stage, Staging
+from render_node.studio import Studio
+from render_node.surface import Cloud, lit_surface
+from render_node.switches import Switches
 
 if TYPE_CHECKING:
-    from render_node.window import Window
+    from render_node.video import Video
+    from render_node.window import Windows
 
 _NICENESS = 10
 _IMAGE_PERIOD_S = 1 / 30
@@ -38,124 +46,141 @@ _STALE_CLOUD_NS = SECOND
 
 
 class RenderNode(Node):
-    _window: "Window | None" = None
-    _renderer = ""
-
     def start(self) -> None:
         super().start()
-        self._player = player = self.own_player()
-        display = self.game.rig.players[player].display
+        self._player = player = self.own_player(may_spectate=True)
+        display = self.game.rig.players[player].display if player else SPECTATOR
         if display is None:
             raise CourtsideError(f"the rig gives player{player} no display")
-        self._display = display
+        director = None if player else Director(is_free=self.launch.arguments.spectator == "free")
+        self._operator = director and Operator(self, director)
         with compiling():
-            self._staging, self._tf = Staging(self.game, player), TfListener(self)
-            triangulate(np.zeros((2, 2, 4), np.float32))
-        self._view = WorldView(self)
-        self._cloud: tuple[int, str, Cloud] | None = None
-        self._painted_cloud: Cloud | None = None
-        self._frame_ns = 0
-        self.subscribe(topics.POINTS.of(opponent_of(player)), self._on_cloud)
-        self._input = self.publisher(topics.WINDOW_INPUT.of(player))
-        self._images = [self.publisher(topics.EYE_IMAGE.of(player, eye)) for eye in topics.EYES]
-        self._infos = [self.publisher(topics.EYE_INFO.of(player, eye)) for eye in topics.EYES]
-        about = ParameterDescriptor(
-            description="The distance between the player's pupils, in metres.",
-            floating_point_range=[FloatingPointRange(from_value=0.0, to_value=0.1)],
-        )
-        self.declare_parameter("eye_distance_m", display.eye_distance_m, about)
+            self._staging, self._tf = Staging(self.game, player, director), TfListener(self)
+            lit_surface(np.zeros((2, 2, 4), np.float32))
+        self._switches, self._view = Switches(self, display), WorldView(self)
+        self._cameras = Cameras(self, player)
+        self._input = self.publisher(topics.WINDOW_INPUT.of(player)) if player else None
+        self._clouds: dict[int, tuple[int, str, Cloud]] = {}
+        self._facts: dict[str, object] = {}
+        self._frame_ns = self._sampled_ns = 0
+        for other in set(PLAYERS) - {player}:
+            self.subscribe(topics.POINTS.of(other), partial(self._on_cloud, other))
+        watch_robots(self, self._staging.show_robots)
 
     def work(self, stopping: threading.Event) -> None:
         os.nice(_NICENESS)  # of this thread and those that OpenGL starts; ROS keeps its priority
-        if self._display.window and not self.launch.arguments.headless:
-            self._open_window()
-        else:
-            open_offscreen_context()
-        window = self._window
-        self._renderer = renderer_name()
-        self._painter = Painter(fine=window is None or window.has_gpu)
-        self._painter.prepare(self._staging.scenery)
-        canvas = Canvas(*self._display.front.pixels)
-        period_s = _FASTEST_WINDOW_S[window.has_gpu] if window else _IMAGE_PERIOD_S
-        began_s = image_due_s = 0.0
-        while not stopping.wait(began_s + period_s - time.monotonic()):
-            began_s = time.monotonic()
-            if window:
-                if not window.poll():
+        with ExitStack() as stack:
+            windows, video = self._open_windows(stack), self._open_video(stack)
+            if not windows:
+                open_offscreen_context()
+            studio = windows[-1].studio if windows else Studio(self._staging)
+            self._facts["renderer"] = renderer_name()
+            self._photograph(studio, None, publish=False)  # makes the pictures and shaders now
+            governor = Governor(windows.period_s if windows else _IMAGE_PERIOD_S)
+            period_s = _FASTEST_WINDOW_S[windows.has_gpu] if windows else _IMAGE_PERIOD_S
+            began_s = image_due_s = 0.0
+            while not stopping.wait(began_s + period_s - time.monotonic()):
+                began_s = time.monotonic()
+                if windows and not self._show(windows, governor):
                     return
-                self._draw_window(window)
-                self._frame_ns += (
-                    round((time.monotonic() - began_s) * SECOND) - self._frame_ns
-                ) // 8
-            wanted = any(each.get_subscription_count() for each in self._images + self._infos)
-            if wanted and began_s >= image_due_s:
-                image_due_s = began_s + 0.95 * _IMAGE_PERIOD_S
-                self._publish_images(canvas)
-
-    def close(self) -> None:
-        if self._window:
-            self._window.close()
+                if began_s >= image_due_s and (video or self._cameras.are_watched):
+                    image_due_s = began_s + 0.95 * _IMAGE_PERIOD_S
+                    self._photograph(studio, video, publish=self._cameras.are_watched)
+                    self.counts["frames"] += not windows
 
     def health(self) -> tuple[list[str], dict[str, object]]:
-        return [], {"renderer": self._renderer, "frame, ms": round(self._frame_ns / MS, 1)}
+        return [], dict(self._facts)
 
-    def _open_window(self) -> None:
-        from render_node.window import Window  # a headless machine may lack what GLFW loads
+    def _open_windows(self, stack: ExitStack) -> "Windows | None":
+        if not self.launch.has_window(self._player):
+            return None
+        # A headless machine may lack what GLFW loads.
+        from render_node.inputs import Inputs, gamepad
+        from render_node.window import Windows
 
-        panes = 1 if self._display.stereo == "mono" else 2
-        title = f"Courtside: player {self._player}"
-        self._window = Window(title, self._display.front.pixels, panes, self._on_input)
+        if operator := self._operator:
+            inputs = Inputs(operator.drag, self._switches.toggle, operator.scroll)
+        else:
+            inputs = Inputs(self._on_input, self._switches.toggle, lambda _: None)
+        pad = sum(map(self.launch.has_window, PLAYERS[: self._player - 1])) if self._player else 2
+        self._poll_inputs = lambda: inputs.poll(gamepad(pad))
+        title = f"Courtside: player {self._player}" if self._player else "Courtside: spectator"
+        windows = Windows(title, self._switches.display, inputs, partial(Studio, self._staging))
+        stack.callback(windows.close)
+        return windows
+
+    def _open_video(self, stack: ExitStack) -> "Video | None":
+        if self._player or not self.launch.arguments.video:
+            return None
+        from render_node.video import Video  # PyAV is an extra
+
+        video = Video(Path(self.launch.arguments.video).expanduser(), SPECTATOR.front.pixels)
+        stack.callback(video.close)
+        return video
 
     def _on_input(self, pointer: Pointer, buttons: list[int]) -> None:
-        header = messages.to_header(self.now_ns(), "")
-        self._input.publish(Joy(header=header, axes=list(map(float, pointer)), buttons=buttons))
+        if self._input:
+            header = messages.to_header(self.now_ns(), "")
+            self._input.publish(Joy(header=header, axes=list(map(float, pointer)), buttons=buttons))
 
-    def _on_cloud(self, cloud: Any) -> None:
-        self._cloud = self.now_ns(), cloud.header.frame_id, from_cloud(cloud)
+    def _on_cloud(self, player: int, cloud: Any) -> None:
+        heard = self.now_ns(), cloud.header.frame_id, from_cloud(cloud)
+        self._clouds = self._clouds | {player: heard}
 
-    def _stage(self, seen_ns: int) -> tuple[Stage, Pose | None]:
-        """The stage, and the pose of the opponent's surface."""
-        heard_ns, frame, cloud = self._cloud or (0, "", None)
+    def _stage(self, now_ns: int, ahead_ns: int, display: Display) -> Stage:
+        clouds = {
+            player: (frame, cloud)
+            for player, (heard_ns, frame, cloud) in self._clouds.items()
+            if abs(now_ns - heard_ns) < _STALE_CLOUD_NS
+        }
         with self._tf.lock:
             frames, view = self._tf.frames, self._view
-            stage = self._staging.stage(seen_ns, frames, view.snapshot(seen_ns), view.match)
-            is_fresh = seen_ns - heard_ns < _STALE_CLOUD_NS
-            surface_at = frames.pose(frame, seen_ns) if is_fresh else None
-        if cloud is not None and cloud is not self._painted_cloud:
-            self._painted_cloud = cloud
-            self._painter.set_surface(cloud)
+            self._sampled_ns = frames.known_until_ns(frame_of(self._player, "racquet")) or 0
+            news = News(now_ns, frames, view.snapshot(now_ns), view.match, clouds)
+            return self._staging.stage(now_ns + ahead_ns, news, display)
+
+    def _show(self, windows: "Windows", governor: Governor) -> bool:
+        """False once the player has closed a window, or chosen to leave."""
+        if not windows.poll() or self._view.match.phase == "exit":
+            return False
+        self._poll_inputs()
+        display, began_s = self._switches.display, time.monotonic()
+        level = governor.level if display.quality == "auto" else display.quality
+        stage = self._stage(self.now_ns(), self._frame_ns + round(display.delay_ms * MS), display)
+        for window in windows:
+            window.begin()
+            window.studio.draw(
+                stage, display, window.screen, window.target(), display.stereo, level
+            )
+            window.finish()
+        if display.quality == "auto":
+            governor.note(began_s, time.monotonic() - began_s)
+        for window in windows:
+            window.show()
+        for window in windows:
+            window.finish()  # or the driver queues frames, and each shows older poses
+        self._frame_ns += (round((time.monotonic() - began_s) * SECOND) - self._frame_ns) // 8
         self.counts["frames"] += 1
-        return stage, surface_at
+        self._note_frame(level)
+        return True
 
-    def _eye_distance_m(self) -> float:
-        return self.get_parameter("eye_distance_m").value
+    def _photograph(self, studio: Studio, video: "Video | None", *, publish: bool) -> None:
+        stamp_ns, display = self.now_ns(), self._switches.display
+        display = display.model_copy(update={"swap_eyes": False})  # that is the screen's affair
+        level = "medium" if display.quality == "auto" else display.quality
+        stage = self._stage(stamp_ns, 0, display)
+        pictures = [studio.photograph(stage, display, eye, level) for eye in self._cameras.eyes]
+        if publish:
+            self._cameras.publish(stamp_ns, stage, display, pictures)
+            if not self._frame_ns:
+                self._note_frame(level)
+        if video:
+            video.add(stamp_ns, pictures[0])
 
-    def _draw_window(self, window: "Window") -> None:
-        display = self._display
-        stage, surface_at = self._stage(
-            self.now_ns() + self._frame_ns + round(display.delay_ms * MS)
-        )
-        if display.stereo == "mono":
-            views = [view_from(stage.head.position, display, stage.station)]
-        else:
-            views = eye_views(stage.head, self._eye_distance_m(), display, stage.station)
-        for _, view in zip(window.panes(), views, strict=True):
-            self._painter.draw(view, stage.items, surface_at)
-
-    def _publish_images(self, canvas: Canvas) -> None:
-        stamp_ns = self.now_ns()
-        stage, surface_at = self._stage(stamp_ns)
-        views = eye_views(stage.head, self._eye_distance_m(), self._display, stage.station)
-        left_from_arena = views[0].arena_from_optical.inverse()
-        for eye, view, images, infos in zip(
-            topics.EYES, views, self._images, self._infos, strict=True
-        ):
-            canvas.begin()
-            self._painter.draw(view, stage.items, surface_at)
-            header = messages.to_header(stamp_ns, f"player{self._player}/{eye}_eye_optical")
-            baseline_m = left_from_arena.apply(view.arena_from_optical.position)[0]
-            images.publish(to_image(header, canvas.read(), "rgb8"))
-            infos.publish(to_camera_info(header, view.lens, baseline_m))
+    def _note_frame(self, level: str) -> None:
+        self._facts["quality"] = level
+        if 0 <= (age_ns := self.now_ns() - self._sampled_ns) < SECOND:
+            self._facts["latency_ms"] = round(age_ns / MS, 1)
 
 
 def main() -> None:

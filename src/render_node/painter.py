@@ -1,105 +1,187 @@
-"""Draws placed items, and a person's surface, for one eye at a time."""
+"""Draws placed items, and people's surfaces, for one eye at a time."""
 
-import math
-from collections import OrderedDict
-from collections.abc import Callable, Iterable
-from functools import lru_cache
-from typing import get_args
+from collections.abc import Callable, Iterable, Mapping
+from ctypes import CFUNCTYPE, c_int, c_uint, c_void_p, cast
+from functools import cache, lru_cache
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from OpenGL import GL
+from OpenGL import EGL, GL
 
 from courtside_core.pose import Pose
-from courtside_core.scene import Item, Pixels, Shape
-from render_node import shapes
-from render_node.gl import Mesh, Program, make_texture
+from courtside_core.scene import Geometry, Item, Paint, Pixels
+from courtside_core.shapes import geometry_of
+from courtside_core.vectors import Vec3, norm, sub
+from render_node import fringe
+from render_node.gl import Mesh, Program, Size, make_texture
 from render_node.projection import View
-from render_node.surface import Cloud, triangulate
+from render_node.surface import Cloud, lit_surface
 
-_MOST_TEXTURES = 256
-_WHITE = (1.0, 1.0, 1.0)
+Level = Literal["low", "medium", "high"]
+Placed = tuple[Item, Pose]  # in the arena
+
+_MOST_KEPT = 512  # meshes, and textures
+_THINNEST_M = 1e-5
+_MOST_POINTS_AT_LOW = 10_000
+_ROW_BYTES = 64
+
+
+class _Draw(NamedTuple):
+    variant: tuple[str, str]
+    texture: int
+    array: int
+    corners: int
+    row: int
 
 
 class Painter:
-    def __init__(self, *, fine: bool) -> None:
-        """`fine` filters pictures better, which only a GPU can afford on every frame."""
-        self._fine = fine
-        self._item_program, self._surface_program = Program("item"), Program("surface")
-        self._textures: OrderedDict[Callable[[], Pixels], int] = OrderedDict()
-        self._meshes = {}
-        for shape in get_args(Shape):
-            corners = shapes.triangles(shape)
-            vertices, indices = np.unique(corners, axis=0, return_inverse=True)
-            mesh = Mesh(32, [(3, GL.GL_FLOAT, 0), (3, GL.GL_FLOAT, 12), (2, GL.GL_FLOAT, 24)])
-            mesh.fill(vertices, indices.ravel().astype(np.uint32))
-            self._meshes[shape] = mesh
-        self._surface = Mesh(16, [(3, GL.GL_FLOAT, 0), (4, GL.GL_UNSIGNED_BYTE, 12)])
+    def __init__(self) -> None:
+        self._program = cache(Program)
+        self._textures: dict[tuple[Callable[[], Pixels], bool], int] = {}
+        self._meshes: dict[Geometry | str, tuple[Geometry, Mesh, Mesh | None]] = {}
+        self._surfaces: dict[str, tuple[Cloud, Level, Mesh]] = {}
+        self._placed_surfaces: list[tuple[Mesh, Any]] = []
+        self._passes: tuple[list[_Draw], ...] = ()
+        # PyOpenGL's wrappers would take most of a frame's Python time in the inner loop.
+        self._set_item = _bare(b"glUniform4fv", c_int, c_int, c_void_p)
+        self._bind_texture = _bare(b"glBindTexture", c_uint, c_uint)
+        self._bind_array = _bare(b"glBindVertexArray", c_uint)
+        self._draw_elements = _bare(b"glDrawElements", c_uint, c_int, c_uint, c_void_p)
         GL.glEnable(GL.GL_DEPTH_TEST)
-        GL.glEnable(GL.GL_CULL_FACE)
         GL.glBlendFunc(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA)
 
-    def prepare(self, items: Iterable[Item]) -> None:
-        """Make their pictures now, rather than in the first frame."""
-        for item in items:
-            self._texture(item.paint.picture or _blank)
-
-    def set_surface(self, cloud: Cloud) -> None:
-        self._surface.fill(cloud, triangulate(cloud))
-
-    def draw(self, view: View, items: list[tuple[Item, Pose]], surface_at: Pose | None) -> None:
-        """Each item comes with its pose in the arena."""
-        eye, clip_from_arena = view.arena_from_optical.position, view.clip_from_arena()
-        if surface_at:
-            GL.glUseProgram(self._surface_program.id)
-            clip_from_cloud = (clip_from_arena @ surface_at.matrix()).astype(np.float32)
-            GL.glUniformMatrix4fv(
-                self._surface_program["clip_from_cloud"], 1, True, clip_from_cloud
+    def load(
+        self,
+        items: Iterable[Placed],
+        clouds: Mapping[str, tuple[Cloud, Pose]],
+        eye: Vec3,
+        pixel_rad: float,
+        level: Level,
+    ) -> None:
+        """Take one frame's content. See-through items are drawn in the order given."""
+        self._make_room()
+        solid, edges, see_through = self._passes = [], [], []
+        rows: list[float] = []
+        for row, (item, pose) in enumerate(items):
+            paint, size = item.paint, item.size
+            mesh, outline = self._mesh(item)
+            texture = self._texture(paint.picture, level == "high") if paint.picture else 0
+            if paint.opacity == 1 and outline and level == "medium":
+                variant = "FRINGE", "" if texture else "NO_PICTURE"
+                edges.append(_Draw(variant, texture, outline.array, outline.count, row))
+                if item.shape == "sphere":  # the fringe would make a ball a pixel too wide
+                    size = _less(size, pixel_rad * norm(sub(pose.position, eye)))
+            draw = _Draw(("", _shading(paint)), texture, mesh.array, mesh.count, row)
+            (solid if paint.opacity == 1 else see_through).append(draw)
+            rows += (
+                *pose.position,
+                paint.lit,
+                *pose.orientation,
+                size[0] or _THINNEST_M,
+                *size[1:],
             )
-            self._surface.draw()
+            rows += (paint.gloss, *paint.tint, paint.opacity)
+        edges.sort(key=lambda draw: draw.variant)
+        self._rows = np.array(rows, np.float32)
+        self._placed_surfaces = [
+            (self._surface(name, cloud, level), pose.matrix())
+            for name, (cloud, pose) in clouds.items()
+        ]
 
-        program = self._item_program
-        GL.glUseProgram(program.id)
-        GL.glUniformMatrix4fv(
-            program["clip_from_arena"], 1, True, clip_from_arena.astype(np.float32)
-        )
-        GL.glUniform3f(program["eye"], *eye)
-        # Near things first, to spare the pixels behind them; then what is see-through, far first.
-        by_distance = sorted(items, key=lambda placed: math.dist(placed[1].position, eye))
-        solid = (placed for placed in by_distance if placed[0].paint.opacity == 1)
-        for item, pose in sorted(solid, key=lambda placed: placed[0].encloses):
-            self._draw_item(item, pose)
+    def draw(self, view: View, size: Size, anaglyph: bool = False) -> None:
+        clip_from_arena, mode = view.clip_from_arena(), "ANAGLYPH" if anaglyph else ""
+        GL.glEnable(GL.GL_CULL_FACE)
+        for mesh, arena_from_cloud in self._placed_surfaces:
+            program = self._program("surface", mode)
+            GL.glUseProgram(program.id)
+            matrix = (clip_from_arena @ arena_from_cloud).astype(np.float32)
+            GL.glUniformMatrix4fv(program["clip_from_cloud"], 1, True, matrix)
+            mesh.draw()
+
+        matrix, first_row = clip_from_arena.astype(np.float32), self._rows.ctypes.data
+        aimed: set[tuple[str, str]] = set()
+
+        def draw_all(draws: list[_Draw]) -> None:
+            in_use, location = None, -1
+            for variant, texture, array, count, row in draws:
+                if variant != in_use:
+                    program = self._program("item", *variant, mode)
+                    GL.glUseProgram(program.id)
+                    in_use, location = variant, program["item"]
+                    if variant not in aimed:
+                        aimed.add(variant)
+                        GL.glUniformMatrix4fv(program["clip_from_arena"], 1, True, matrix)
+                        GL.glUniform3f(program["eye"], *view.arena_from_optical.position)
+                        GL.glUniform2f(program["pixel_size"], 2 / size[0], 2 / size[1])
+                if texture:
+                    self._bind_texture(GL.GL_TEXTURE_2D, texture)
+                self._set_item(location, 4, first_row + row * _ROW_BYTES)
+                self._bind_array(array)
+                self._draw_elements(GL.GL_TRIANGLES, count, GL.GL_UNSIGNED_INT, None)
+
+        solid, edges, see_through = self._passes
+        draw_all(solid)
         GL.glEnable(GL.GL_BLEND)
         GL.glDepthMask(False)
-        for item, pose in reversed(by_distance):
-            if item.paint.opacity < 1:
-                self._draw_item(item, pose)
+        GL.glDisable(GL.GL_CULL_FACE)
+        draw_all(edges)
+        GL.glEnable(GL.GL_CULL_FACE)
+        draw_all(see_through)
         GL.glDepthMask(True)
         GL.glDisable(GL.GL_BLEND)
 
-    def _draw_item(self, item: Item, pose: Pose) -> None:
-        program, paint = self._item_program, item.paint
-        colour = _WHITE if paint.picture and not paint.tints else paint.colour
-        GL.glBindTexture(GL.GL_TEXTURE_2D, self._texture(paint.picture or _blank))
-        GL.glUniformMatrix4fv(program["arena_from_item"], 1, True, _matrix(pose))
-        GL.glUniform3f(program["size"], *item.size)
-        GL.glUniform4f(program["colour"], *colour, paint.opacity)
-        GL.glUniform2f(program["lit_and_gloss"], paint.lit, paint.gloss)
-        self._meshes[item.shape].draw()
+    def _mesh(self, item: Item) -> tuple[Mesh, Mesh | None]:
+        geometry = geometry_of(item)
+        key = item.name if geometry.fleeting else geometry
+        loaded, mesh, outline = self._meshes.pop(key, None) or (None, Mesh(3, 3, 2, 3), None)
+        if loaded is not geometry:
+            mesh.fill(geometry.vertices, geometry.triangles)
+            if not geometry.fleeting and len(geometry.triangles) <= fringe.MOST_TRIANGLES:
+                outline = Mesh(*fringe.ATTRIBUTES).fill(*fringe.fringe_of(geometry))
+        self._meshes[key] = geometry, mesh, outline
+        return mesh, outline
 
-    def _texture(self, picture: Callable[[], Pixels]) -> int:
-        if picture not in self._textures:
-            self._textures[picture] = make_texture(picture(), fine=self._fine)
-            if len(self._textures) > _MOST_TEXTURES:
-                GL.glDeleteTextures([self._textures.popitem(last=False)[1]])
-        self._textures.move_to_end(picture)
-        return self._textures[picture]
+    def _texture(self, picture: Callable[[], Pixels], fine: bool) -> int:
+        key = picture, fine
+        self._textures[key] = self._textures.pop(key, 0) or make_texture(
+            _pixels(picture), fine=fine
+        )
+        return self._textures[key]
+
+    def _surface(self, name: str, cloud: Cloud, level: Level) -> Mesh:
+        *loaded, mesh = self._surfaces.get(name) or (None, None, Mesh(3, ends_with_colour=True))
+        if loaded[0] is not cloud or loaded[1] != level:
+            is_too_fine = level == "low" and cloud[..., 0].size > _MOST_POINTS_AT_LOW
+            mesh.fill(*lit_surface(cloud[::2, ::2] if is_too_fine else cloud))
+            self._surfaces[name] = cloud, level, mesh
+        return mesh
+
+    def _make_room(self) -> None:
+        """Each use moves an entry to the end, so the first are the stalest."""
+        while len(self._textures) > _MOST_KEPT:
+            GL.glDeleteTextures([self._textures.pop(next(iter(self._textures)))])
+        while len(self._meshes) > _MOST_KEPT:
+            for mesh in filter(None, self._meshes.pop(next(iter(self._meshes)))[1:]):
+                mesh.delete()
 
 
-def _blank() -> Pixels:
-    return np.full((1, 1, 3), 255, np.uint8)
+def _shading(paint: Paint) -> str:
+    if paint.picture is None:
+        return "NO_PICTURE"
+    is_plain = not (paint.lit or paint.tints or paint.gloss) and paint.opacity == 1
+    return "PICTURE_ONLY" if is_plain else ""
 
 
-@lru_cache(maxsize=512)
-def _matrix(pose: Pose) -> NDArray[np.float32]:
-    return pose.matrix().astype(np.float32)
+def _less(size: Vec3, by_m: float) -> Vec3:
+    x, y, z = (max(each - by_m, _THINNEST_M) for each in size)
+    return x, y, z
+
+
+@lru_cache(maxsize=64)
+def _pixels(picture: Callable[[], Pixels]) -> Pixels:
+    """Made once, however many windows and levels use it."""
+    return picture()
+
+
+def _bare(name: bytes, *arguments: Any) -> Callable[..., None]:
+    return cast(EGL.eglGetProcAddress(name), CFUNCTYPE(None, *arguments))

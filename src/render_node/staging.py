@@ -1,44 +1,192 @@
 """Works out what one frame shows: the head, and everything placed in the arena."""
 
-from functools import partial
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import lru_cache, partial
 from typing import NamedTuple
 
+from courtside_core import menu
+from courtside_core.clock import SECOND
 from courtside_core.frames import FrameTree
-from courtside_core.names import ARENA, frame_of
+from courtside_core.names import ARENA, PLAYERS, frame_of
 from courtside_core.pose import Pose
+from courtside_core.rig.display import Display
 from courtside_core.scene import Item, Label
-from courtside_core.state import MatchState, Snapshot
+from courtside_core.state import MatchState, Posture, Snapshot
+from courtside_core.vectors import FORWARD, Vec3, dot
+from courtside_sports import figure
 from courtside_sports.game import Game
+from render_node import panels
+from render_node.ball_aids import BallAids
+from render_node.batching import batched
+from render_node.director import Director
+from render_node.following import Follower, Sighting
 from render_node.foresight import Foresight
 from render_node.lettering import as_panel
+from render_node.painter import Placed
+from render_node.surface import Cloud
 
-_STANDING = Pose((0.0, 0.0, 1.6))  # the head of a player whose own is not tracked
-_GONE_NS = 1_000_000_000
+_GONE_NS = SECOND  # after which a silent frame is not drawn, unless it is a racquet
+_RACQUETS = {frame_of(player, "racquet") for player in PLAYERS}
+_WORN = [frame_of(player, part) for player in PLAYERS for part in ("head", "racquet")]
+
+
+class News(NamedTuple):
+    """The latest that the graph has said."""
+
+    now_ns: int
+    frames: FrameTree
+    world: Snapshot
+    match: MatchState
+    clouds: Mapping[int, tuple[str, Cloud]] = {}
+    """Each person's, with its frame."""
 
 
 class Stage(NamedTuple):
     station: Pose
     head: Pose
-    items: list[tuple[Item, Pose]]
+    items: list[Placed]
+    clouds: dict[str, tuple[Cloud, Pose]]
 
 
 class Staging:
-    def __init__(self, game: Game, player: int) -> None:
-        self._player = player
-        self._station = game.arena_from_station(player)
+    def __init__(self, game: Game, player: int, director: Director | None = None) -> None:
+        """A spectator is player 0, and has a director."""
+        self._game, self._player, self._director = game, player, director
         self._scene = game.scene()
-        self.scenery = self._scene.scenery(player)
-        self._foresight = Foresight(game.world())
+        self._scenery = batched(self._scene.scenery(player))
+        self._robots: list[Item] = []
+        world = game.world()
+        self._foresight, self._aids, self._follower = Foresight(world), BallAids(world), Follower()
+        self._lettered = lru_cache(maxsize=256)(self._letter)
 
-    def stage(self, seen_ns: int, frames: FrameTree, known: Snapshot, match: MatchState) -> Stage:
-        world = self._foresight.world_at(seen_ns, known, partial(frames.track, predict=True))
-        action = self._scene.action(world, match, self._player)
-        items = self.scenery + [as_panel(x) if isinstance(x, Label) else x for x in action]
-        placed = [(item, item.pose) for item in items if item.frame == ARENA]
-        for frame in {item.frame for item in items} - {ARENA}:
-            is_tracked = (frames.known_until_ns(frame) or 0) > seen_ns - _GONE_NS
-            if is_tracked and (pose := frames.pose(frame, seen_ns)):
-                placed += [(item, pose @ item.pose) for item in items if item.frame == frame]
-        station = frames.pose(frame_of(self._player, "station"), seen_ns) or self._station
-        head = frames.pose(frame_of(self._player, "head"), seen_ns) or station @ _STANDING
-        return Stage(station, head, placed)
+    def show_robots(self, links: Iterable[Item]) -> None:
+        self._robots = batched(links)
+
+    def stage(self, seen_ns: int, news: News, display: Display) -> Stage:
+        world = self._foresight.world_at(
+            seen_ns, news.world, partial(news.frames.track, predict=True)
+        )
+        sightings = _Sightings(
+            partial(self._follower.sight, news.frames, now_ns=news.now_ns, seen_ns=seen_ns)
+        )
+        bodies = {frame: seen.pose for frame in _WORN if (seen := sightings[frame])}
+        bodies |= self._aids.follow(world.balls, seen_ns)
+        world = Snapshot(world.balls, {**world.bodies, **bodies})
+        station, head = self._viewpoint(seen_ns, world, news.match, sightings, display)
+
+        things = self._scene.action(world, news.match, self._player)
+        people, clouds = self._people(sightings, news, display)
+        things = [*things, *people, *self._ball_aids(world, things, head.position, display)]
+        if self._player:
+            things += self._panels(station, news.match, sightings)
+        items = [self._lettered(each) if isinstance(each, Label) else each for each in things]
+        placed = _placed([*items, *self._robots, *self._scenery], sightings)
+        # Along the line of sight and not by distance, so that text is in front of its whole plate.
+        ahead = station.turn(FORWARD)
+        placed.sort(key=lambda p: -dot(p[1].position, ahead) if p[0].paint.opacity < 1 else 0.0)
+        return Stage(station, head, placed, clouds)
+
+    def test_picture(self, stage: Stage, display: Display, screen: str, eye: str) -> list[Placed]:
+        things = panels.test_picture(screen, display.screens[screen], self._player, eye)
+        items = (as_panel(thing) if isinstance(thing, Label) else thing for thing in things)
+        return [(item, stage.station @ item.pose) for item in items]
+
+    def _letter(self, label: Label) -> Item:
+        return as_panel(replace(label, text=self._game.rig.with_names(label.text)))
+
+    def _viewpoint(
+        self,
+        seen_ns: int,
+        world: Snapshot,
+        match: MatchState,
+        sightings: "_Sightings",
+        display: Display,
+    ) -> tuple[Pose, Pose]:
+        """The station and the head."""
+        if self._director:
+            camera = self._director.camera(seen_ns, self._scene.camera(world, match))
+            return camera, camera
+        station = sightings.station(self._player)
+        is_followed = display.head_tracking or self._game.rig.players[self._player].seat == "mouse"
+        head = is_followed and sightings[frame_of(self._player, "head")]
+        return station, head.pose if head else station @ Pose(menu.STANDING_EYES)
+
+    def _people(
+        self, sightings: "_Sightings", news: News, display: Display
+    ) -> tuple[list[Item], dict[str, tuple[Cloud, Pose]]]:
+        items, clouds = [], {}
+        for player in PLAYERS:
+            if player == self._player or display.opponent == "hidden":
+                continue
+            station = sightings.station(player)
+            head, racquet = (sightings[frame_of(player, part)] for part in ("head", "racquet"))
+            frame, cloud = news.clouds.get(player, ("", None))
+            if cloud is not None and display.opponent == "surface" and (seen := sightings[frame]):
+                clouds[frame_of(player, "surface")] = cloud, seen.pose
+            elif head and racquet and head.lost_for_ns < _GONE_NS:
+                own = station.inverse()
+                items.append(figure.as_item(Posture(own @ head.pose, own @ racquet.pose), player))
+            if head and head.lost_for_ns < _GONE_NS:
+                items.append(figure.shadow(station.inverse().apply(head.pose.position), player))
+        return items, clouds
+
+    def _ball_aids(
+        self, world: Snapshot, things: list[Item | Label], eye: Vec3, display: Display
+    ) -> list[Item]:
+        if not (display.trail or display.landing_mark):
+            return []
+        across_m = {thing.name: thing.size[0] for thing in things if isinstance(thing, Item)}
+        items = []
+        for ball in world.balls:
+            if size_m := across_m.get(f"ball {ball.id}"):
+                items += self._aids.trail(ball, size_m, eye) if display.trail else []
+                items += self._aids.landing_mark(ball, size_m) if display.landing_mark else []
+        return items
+
+    def _panels(self, station: Pose, match: MatchState, sightings: "_Sightings") -> panels.Things:
+        player, things = self._player, []
+        worn = {part: sightings[frame_of(player, part)] for part in ("racquet", "head")}
+        expected = self._game.rig.players[player].sensors
+        lost = [p for p, seen in worn.items() if (seen.lost_for_ns if seen else p in expected)]
+        for row, part in enumerate(lost):
+            things += panels.warning(f"The tracker cannot see your {part}", player, row)
+        if match.title:
+            own, pointed = station.inverse(), None
+            if racquet := worn["racquet"]:
+                eyes = own.apply(worn["head"].pose.position) if worn["head"] else menu.STANDING_EYES
+                blade = own.apply(racquet.pose.position)
+                pointed = menu.pointed_choice(eyes, blade, len(match.choices))
+                if pointed is not None and (spot := menu.pointed_spot(eyes, blade)):
+                    things.append(panels.cursor(spot, player))
+            things += panels.menu_panel(match, player, pointed)
+        return things
+
+
+class _Sightings(dict[str, Sighting | None]):
+    """Each frame is looked up once for a picture."""
+
+    def __init__(self, sight: "partial[Sighting | None]") -> None:
+        self._sight = sight
+
+    def __missing__(self, frame: str) -> Sighting | None:
+        self[frame] = self._sight(frame)
+        return self[frame]
+
+    def station(self, player: int) -> Pose:
+        seen = self[frame_of(player, "station")]
+        return seen.pose if seen else Pose()
+
+
+def _placed(items: list[Item], sightings: _Sightings) -> list[Placed]:
+    placed = []
+    for item in items:
+        if item.frame == ARENA:
+            placed.append((item, item.pose))
+        elif seen := sightings[item.frame]:
+            if seen.lost_for_ns and item.frame in _RACQUETS:
+                faint = replace(item.paint, opacity=0.3 * item.paint.opacity)
+                placed.append((replace(item, paint=faint), seen.pose @ item.pose))
+            elif seen.lost_for_ns < _GONE_NS:
+                placed.append((item, seen.pose @ item.pose))
+    return placed

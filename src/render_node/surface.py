@@ -1,44 +1,63 @@
-"""Joins an organised cloud into triangles that never bridge a step in depth."""
+"""Joins an organised cloud into lit triangles that never bridge a step in depth."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from courtside_core.compiled import kernel, step, vec3_at
-from courtside_core.vectors import norm, sub
+from courtside_core.vectors import Vec3, cross, dot, sub, unit
 
 LONGEST_EDGE_M = 0.08
+_TO_LAMPS = (0.33, 0.0, 0.22)  # in the station: from the table and above. Its length is its share
+_AMBIENT = 0.72  # a camera's colours already hold most of the light
 
 Cloud = NDArray[np.float32]
 Indices = NDArray[np.uint32]
 
 
-def triangulate(cloud: Cloud) -> Indices:
-    """Three indices a triangle, into the cloud's points in row order."""
-    indices = np.empty(6 * cloud.shape[0] * cloud.shape[1], np.uint32)
-    return indices[: _join(cloud.reshape(-1, 4), cloud.shape[1], indices)]
+def lit_surface(cloud: Cloud) -> tuple[Cloud, Indices]:
+    """The points in row order with their colours shaded, and three indices a triangle."""
+    points = np.array(cloud, order="C").reshape(-1, 4)
+    indices = np.empty(6 * len(points), np.uint32)
+    return points, indices[: _join(points, points.view(np.uint8), cloud.shape[1], indices)]
 
 
 @kernel
-def _join(points: Cloud, width: int, indices: Indices) -> int:
+def _join(points: Cloud, channels: NDArray[np.uint8], width: int, indices: Indices) -> int:
     count = 0
-    for a in range(len(points) - width):
-        if a % width < width - 1:
+    for start in range(0, len(points) - width, width):
+        for a in range(start, start + width - 1):
             b, c, d = a + width, a + width + 1, a + 1
+            ab, bc = _is_near(points, a, b), _is_near(points, b, c)
+            cd, da = _is_near(points, c, d), _is_near(points, d, a)
             if _is_near(points, a, c):
-                count = _add(points, a, b, c, indices, _add(points, a, c, d, indices, count))
-            else:
-                count = _add(points, a, b, d, indices, _add(points, b, c, d, indices, count))
+                count = _add(ab and bc, a, b, c, indices, count)
+                count = _add(cd and da, a, c, d, indices, count)
+            elif _is_near(points, b, d):
+                count = _add(ab and da, a, b, d, indices, count)
+                count = _add(bc and cd, b, c, d, indices, count)
+            if ab or da:
+                normal = unit(cross(_slope(points, a, width), _slope(points, a, 1)))
+                light = _AMBIENT + dot(normal, _TO_LAMPS)
+                for channel in range(12, 15):
+                    channels[a, channel] = min(255, int(light * channels[a, channel]))
     return count
 
 
 @step
 def _is_near(points: Cloud, a: int, b: int) -> bool:
-    return norm(sub(vec3_at(points[a], 0), vec3_at(points[b], 0))) < LONGEST_EDGE_M
+    apart = sub(vec3_at(points[a], 0), vec3_at(points[b], 0))
+    return dot(apart, apart) < LONGEST_EDGE_M**2
 
 
 @step
-def _add(points: Cloud, a: int, b: int, c: int, indices: Indices, count: int) -> int:
-    if not (_is_near(points, a, b) and _is_near(points, b, c) and _is_near(points, c, a)):
-        return count
+def _slope(points: Cloud, a: int, stride: int) -> Vec3:
+    """Across both neighbours where they are on the surface, which halves the camera's noise."""
+    after = a + stride if _is_near(points, a, a + stride) else a
+    before = a - stride if a >= stride and _is_near(points, a, a - stride) else a
+    return sub(vec3_at(points[after], 0), vec3_at(points[before], 0))
+
+
+@step
+def _add(is_whole: bool, a: int, b: int, c: int, indices: Indices, count: int) -> int:
     indices[count], indices[count + 1], indices[count + 2] = a, b, c
-    return count + 3
+    return count + 3 * is_whole

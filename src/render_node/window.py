@@ -1,102 +1,128 @@
-"""A window to draw in, and the raw input that it gets."""
+"""The windows of one display: one for each screen, or two if each eye has its own output."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import glfw
 from OpenGL import GL
 
-from courtside_core.errors import CourtsideError
-from courtside_core.state import ACT_BUTTON, BUTTONS, PAUSE_BUTTON, QUIT_BUTTON, Pointer
-from courtside_core.vectors import clamp
-from render_node.gl import SAMPLES, renderer_name
-
-_KEYS = {glfw.KEY_SPACE: ACT_BUTTON, glfw.KEY_P: PAUSE_BUTTON, glfw.KEY_Q: QUIT_BUTTON}
+from courtside_core.errors import CourtsideError, not_one_of
+from courtside_core.rig.display import Display, Screen, Stereo
+from render_node.gl import renderer_name
+from render_node.inputs import Inputs
+from render_node.stereo import LEFT, RIGHT, Target, grid_of, pane
+from render_node.studio import Studio
 
 
 class Window:
     def __init__(
-        self,
-        title: str,
-        pixels: tuple[int, int],
-        panes: int,
-        on_input: Callable[[Pointer, list[int]], None],
+        self, title: str, display: Display, screen: str, eye: int, studio: Callable[[], Studio]
     ) -> None:
-        """`panes` pictures of that size lie side by side."""
-        self._aspect, self._panes, self._on_input = pixels[0] / pixels[1], panes, on_input
-        self._pointer, self._buttons, self._has_moved = Pointer(), [0] * BUTTONS, False
+        self.screen, self._stereo, self._eye = screen, display.stereo, eye
+        self._handle = _create(title, display.screens[screen], display.stereo, eye)
+        self.begin()
+        glfw.swap_interval(1)
+        self.studio = studio()
+        # On a monitor of its own, the picture is the screen; in a window, it keeps its shape.
+        width, height = display.screens[screen].pixels
+        self._aspect = None if glfw.get_window_monitor(self._handle) else width / height
+
+    def listen(self, inputs: Inputs, *, to_pointer: bool) -> None:
+        def on_key(_: Any, key: int, _code: int, action: int, _modifiers: int) -> None:
+            if key == glfw.KEY_ESCAPE:
+                glfw.set_window_should_close(self._handle, True)
+            elif action != glfw.REPEAT:
+                inputs.key(key, action == glfw.PRESS)
+
+        def on_pointer(_: Any, x: float, y: float) -> None:
+            size = glfw.get_window_size(self._handle)
+            left, bottom, width, height = pane(self._stereo, LEFT, size, self._aspect)
+            inputs.point(2 * (x - left) / width - 1, 2 * (size[1] - y - bottom) / height - 1)
+
+        glfw.set_key_callback(self._handle, on_key)
+        glfw.set_mouse_button_callback(
+            self._handle, lambda _, n, down, _m: inputs.click(n, bool(down))
+        )
+        glfw.set_scroll_callback(self._handle, lambda _, _x, notches: inputs.on_scroll(notches))
+        if to_pointer:
+            glfw.set_cursor_pos_callback(self._handle, on_pointer)
+
+    @property
+    def is_closed(self) -> bool:
+        return bool(glfw.window_should_close(self._handle))
+
+    def begin(self) -> None:
+        glfw.make_context_current(self._handle)
+
+    def target(self) -> Target:
+        is_quad = self._stereo == "quad_buffer"
+        buffers = [GL.GL_BACK_LEFT, GL.GL_BACK_RIGHT] if is_quad else [GL.GL_BACK_LEFT]
+        is_placed = self._stereo == "row_interleaved" and self._aspect
+        top_row = glfw.get_window_pos(self._handle)[1] if is_placed else 0
+        width, height = glfw.get_framebuffer_size(self._handle)
+        return Target(0, (max(1, width), max(1, height)), buffers, self._aspect, top_row, self._eye)
+
+    def show(self) -> None:
+        self.begin()
+        glfw.swap_buffers(self._handle)
+
+    def finish(self) -> None:
+        self.begin()
+        GL.glFinish()
+
+
+class Windows(list[Window]):
+    def __init__(
+        self, title: str, display: Display, inputs: Inputs, studio: Callable[[], Studio]
+    ) -> None:
         glfw.ERROR_REPORTING = {glfw.FEATURE_UNAVAILABLE: "ignore", None: "raise"}
+        eyes = (
+            {LEFT: "left eye", RIGHT: "right eye"}
+            if display.stereo == "two_outputs"
+            else {LEFT: ""}
+        )
         try:
             glfw.init()
-            glfw.window_hint(glfw.CONTEXT_VERSION_MAJOR, 3)
-            glfw.window_hint(glfw.CONTEXT_VERSION_MINOR, 3)
-            glfw.window_hint(glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE)
-            self.has_gpu = _has_gpu()
-            glfw.window_hint(glfw.SAMPLES, SAMPLES if self.has_gpu else 0)
-            self._handle = glfw.create_window(panes * pixels[0], pixels[1], title, None, None)
-            glfw.make_context_current(self._handle)
-            glfw.swap_interval(1)
+            for screen in display.screens:
+                for eye, side in eyes.items():
+                    words = title, screen if len(display.screens) > 1 else "", side
+                    self.append(
+                        Window(", ".join(filter(None, words)), display, screen, eye, studio)
+                    )
+                    self[-1].listen(inputs, to_pointer=screen == self[0].screen)
+            self.period_s = 1 / (glfw.get_video_mode(glfw.get_primary_monitor()).refresh_rate or 60)
         except glfw.GLFWError as error:
-            raise CourtsideError(f"cannot open a window: {error}") from None
-        glfw.set_cursor_pos_callback(self._handle, self._on_pointer)
-        glfw.set_key_callback(self._handle, self._on_key)
-        glfw.set_mouse_button_callback(
-            self._handle, lambda _w, _b, down, _m: self._set(ACT_BUTTON, down)
-        )
+            wanted = "quad-buffered window" if display.stereo == "quad_buffer" else "window"
+            raise CourtsideError(f"cannot open a {wanted}: {error}") from None
+        self.has_gpu = not renderer_name().startswith(("llvmpipe", "softpipe"))
 
     def poll(self) -> bool:
-        """Hand on the input. False once the player has closed the window."""
+        """Hand on the input. False once the player has closed a window."""
         glfw.poll_events()
-        if self._has_moved:
-            self._has_moved = False
-            self._on_input(self._pointer, self._buttons)
-        return not glfw.window_should_close(self._handle)
-
-    def panes(self) -> Iterator[None]:
-        """Makes each pane the one drawn into, in turn, and then shows the frame."""
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
-        GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
-        for pane in range(self._panes):
-            GL.glViewport(
-                *map(round, self._rectangle(pane, glfw.get_framebuffer_size(self._handle)))
-            )
-            yield
-        glfw.swap_buffers(self._handle)
-        GL.glFinish()  # or the driver queues frames, and each shows older poses
+        return not any(window.is_closed for window in self)
 
     def close(self) -> None:
         glfw.terminate()
 
-    def _rectangle(self, pane: int, window: tuple[int, int]) -> tuple[float, float, float, float]:
-        """The picture keeps its shape, in the middle of its share of the window."""
-        share = window[0] / self._panes
-        width = max(1.0, min(share, window[1] * self._aspect))
-        height = width / self._aspect
-        return (pane + 0.5) * share - width / 2, (window[1] - height) / 2, width, height
 
-    def _on_pointer(self, _: Any, x: float, y: float) -> None:
-        left, top, width, height = self._rectangle(0, glfw.get_window_size(self._handle))
-        right, up = 2 * (x - left) / width - 1, 1 - 2 * (y - top) / height
-        self._pointer, self._has_moved = Pointer(clamp(right, -1, 1), clamp(up, -1, 1)), True
-
-    def _on_key(self, _: Any, key: int, _code: int, action: int, _modifiers: int) -> None:
-        if key == glfw.KEY_ESCAPE:
-            glfw.set_window_should_close(self._handle, True)
-        elif key in _KEYS and action != glfw.REPEAT:
-            self._set(_KEYS[key], action)
-
-    def _set(self, button: int, action: int) -> None:
-        """Sent at once, so that a click between two frames is not lost."""
-        self._buttons[button] = int(action == glfw.PRESS)
-        self._on_input(self._pointer, self._buttons)
+def _create(title: str, screen: Screen, stereo: Stereo, eye: int) -> Any:
+    glfw.window_hint(glfw.CONTEXT_VERSION_MAJOR, 3)
+    glfw.window_hint(glfw.CONTEXT_VERSION_MINOR, 3)
+    glfw.window_hint(glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE)
+    glfw.window_hint(glfw.STEREO, stereo == "quad_buffer")
+    glfw.window_hint(glfw.AUTO_ICONIFY, False)  # or one wall goes dark when another gets the focus
+    if name := (screen.right_monitor if eye == RIGHT else screen.monitor):
+        monitor = _monitor(name)
+        return glfw.create_window(*glfw.get_video_mode(monitor).size, title, monitor, None)
+    width, height = (n * each for n, each in zip(grid_of(stereo), screen.pixels, strict=True))
+    _, _, most_width, most_height = glfw.get_monitor_workarea(glfw.get_primary_monitor())
+    share = min(1.0, most_width / width, most_height / height)
+    return glfw.create_window(round(share * width), round(share * height), title, None, None)
 
 
-def _has_gpu() -> bool:
-    """Only a context can say, and antialiasing must be chosen before the real one is made."""
-    glfw.window_hint(glfw.VISIBLE, False)
-    trial = glfw.create_window(16, 16, "", None, None)
-    glfw.make_context_current(trial)
-    name = renderer_name()
-    glfw.destroy_window(trial)
-    glfw.window_hint(glfw.VISIBLE, True)
-    return not name.startswith(("llvmpipe", "softpipe"))
+def _monitor(name: str) -> Any:
+    monitors = {glfw.get_monitor_name(each).decode(): each for each in glfw.get_monitors()}
+    for number, (known, monitor) in enumerate(monitors.items()):
+        if name.lower() in (known.lower(), str(number)):
+            return monitor
+    raise CourtsideError(f"there is no monitor '{name}'. {not_one_of(name, monitors)}")

@@ -15,8 +15,8 @@ from courtside_ros.images import to_camera_info, to_image
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
 from courtside_ros.topics import Topic, reliable
+from courtside_sports.figure import capsules
 from sim_node.camera import LENS, SimulatedCamera
-from sim_node.figure import capsules
 from sim_node.person import SimulatedPerson
 
 CAMERA_RATE_HZ = 20

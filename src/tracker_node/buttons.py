@@ -1,17 +1,22 @@
 """Merges a player's wand, window and dwell into one Joy."""
 
 import threading
+from typing import Any
 
 from sensor_msgs.msg import Joy
 
+from courtside_core import menu
 from courtside_core.names import frame_of
 from courtside_core.pose import Transform
 from courtside_core.rig import Rig
-from courtside_core.state import BUTTONS, DWELL
+from courtside_core.state import ACT_BUTTON, BUTTONS, CHOICE_BUTTONS, DWELL, TRIGGER
+from courtside_core.vectors import ZERO
 from courtside_devices.tracking import Buttons
 from courtside_ros import messages, topics
 from courtside_ros.node import Node
 from tracker_node.dwell import Dwell
+
+_ACTING = 1 << ACT_BUTTON | 1 << TRIGGER | 1 << DWELL
 
 
 class PlayerButtons:
@@ -26,6 +31,12 @@ class PlayerButtons:
         if dwells is None and racquet:
             dwells = not (racquet.buttons or rig.trackers[racquet.tracker].type.startswith("is900"))
         self._dwell = Dwell() if dwells else None
+        self._places = {"head": menu.STANDING_EYES, "racquet": ZERO}
+        self._parts = {frame_of(player, part): part for part in self._places}
+        self._choices = 0
+        self._chosen: int | None = None  # the menu's row, while the press that took it is held
+        if rig.players[player].display:
+            node.subscribe(topics.MATCH_STATE, self._on_match)
 
     def from_wand(self, wand: Buttons) -> None:
         self._stick = wand.stick
@@ -35,20 +46,33 @@ class PlayerButtons:
         self._hold("window", sum(bool(down) << bit for bit, down in enumerate(buttons[:BUTTONS])))
 
     def watch(self, transforms: list[Transform]) -> None:
-        if self._dwell is None:
-            return
         for stamp_ns, _, frame, (position, _) in transforms:
-            if frame == frame_of(self._player, "head"):
-                self._dwell.eyes_height_m = position[2]
-            elif frame == frame_of(self._player, "racquet"):
-                button = self._dwell.press(stamp_ns, position)
-                self._hold("dwell", 0 if button is None else 1 << button)
+            if part := self._parts.get(frame):
+                self._places[part] = position
+                if self._dwell and part == "racquet":
+                    self._dwell.eyes_height_m = self._places["head"][2]
+                    button = self._dwell.press(stamp_ns, position)
+                    self._hold("dwell", 0 if button is None else 1 << button)
+
+    def _on_match(self, match: Any) -> None:
+        self._choices = min(len(match.choices), menu.MOST_CHOICES)
+
+    def _with_choice(self, held: int) -> int:
+        """A press that points at a menu's row is that row's button."""
+        if not held & _ACTING:
+            self._chosen = None
+        elif self._chosen is None and not self._published[0] & _ACTING:
+            self._chosen = menu.pointed_choice(
+                self._places["head"], self._places["racquet"], self._choices
+            )
+        return held if self._chosen is None else held & ~_ACTING | 1 << CHOICE_BUTTONS[self._chosen]
 
     def _hold(self, source: str, held: int) -> None:
         with self._lock:
             self._held[source] = held
             for each in self._held.values():
                 held |= each
+            held = self._with_choice(held)
             if (held, self._stick) != self._published:
                 self._published = held, self._stick
                 header = messages.to_header(self._node.now_ns(), frame_of(self._player, "racquet"))

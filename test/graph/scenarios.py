@@ -50,7 +50,7 @@ def bots_rally_and_obey_the_services(probe):
         ),
         "every node to be well",
     )
-    shown = {"table", "net tape", "floor", "ball 0", "score 1", "player2/racquet red"}
+    shown = {"table", "net tape", "floor", "ball 0", "score 1", "player2/racquet blade"}
     probe.wait_for(lambda: shown <= {m.ns for array in markers for m in array.markers}, "markers")
 
     assert not probe.call("/match/start", Trigger).success
@@ -132,7 +132,10 @@ def a_game_with_no_ball_runs_through_every_node(probe):
     def shows_beacon_and_opponent():
         pixels = from_image(images[-1]).reshape(-1, 3) if images else np.zeros((0, 3))
         red, green, blue = pixels.T
-        beacon, shirt = (red > 250) & (green < 5) & (blue > 250), (red > 150) & (blue < 70)
+        beacon, shirt = (
+            (red > 250) & (green < 5) & (blue > 250),
+            (red > 90) & (green < 45) & (blue < 90),
+        )
         return beacon.sum() > 500 and shirt.sum() > 500
 
     probe.wait_for(shows_beacon_and_opponent, "the picture")

@@ -1,5 +1,6 @@
 """The rig: one lab's trackers, cameras, screens and seats. docs/rig.md describes each key."""
 
+import re
 from typing import Any, Literal
 
 from pydantic import Field, field_validator, model_validator
@@ -12,7 +13,7 @@ from courtside_core.rig.camera import Camera
 from courtside_core.rig.display import Display
 from courtside_core.rig.network import Network
 from courtside_core.rig.trackers import Sensor, Tracker
-from courtside_core.rig.values import Frame, Placement
+from courtside_core.rig.values import FilePath, Frame, Placement
 
 VERSION = 1
 Seat = Literal["tracked", "mouse", "bot", "external"]
@@ -25,10 +26,13 @@ class Robot(Section):
     tool_frame: Frame
     blade: Placement = Placement()
     """The racquet's frame in the tool's."""
+    urdf: FilePath | None = None
+    """What it looks like. Unset, that comes from /robot_description."""
 
 
 class Player(Section):
     seat: Seat
+    name: str = Field("", max_length=60)
     station: Placement | None = None
     origins: dict[str, Placement] = {}
     """Each tracker's own frame, turned z up, in this player's station."""
@@ -96,6 +100,10 @@ class Rig(Section):
             choices = not_one_of(name, self.trackers) if self.trackers else ""
             raise fault(f"'{name}' is not under trackers. {choices}", *keys)
         return self.trackers[name]
+
+    def with_names(self, text: str) -> str:
+        """Rules say "player 1"; people should see and hear the name."""
+        return re.sub(r"\b[Pp]layer ([12])\b", lambda m: self.players[int(m[1])].name or m[0], text)
 
     @property
     def players(self) -> dict[int, Player]:

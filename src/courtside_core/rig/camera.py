@@ -1,22 +1,20 @@
 """The depth camera that films a player. docs/cameras.md describes each key."""
 
-from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from courtside_core.documents import Section, fault
+from courtside_core.documents import KeysByType, Section, check_keys_of_type, fault
 from courtside_core.errors import CourtsideError
 from courtside_core.pose import Pose
-from courtside_core.rig.values import Frame, Placement, Topic
+from courtside_core.rig.values import FilePath, Frame, Placement, Topic
 from courtside_core.vectors import ZERO, Vec3, sub
 
 BODY_FROM_OPTICAL = Pose(ZERO, (-0.5, 0.5, -0.5, 0.5))
 INTEGRATION_TIMES_MS = (0.3, 25.8)
 MODULATIONS_MHZ = {30.0: 1, 29.0: 8, 31.0: 9, 15.0: 6, 14.5: 10, 15.5: 11}  # with Mesa's codes
 
-# For each type of camera: the keys that it needs, then those that it may have.
-_KEYS = {
+_KEYS: KeysByType = {
     "images": (("depth_topic", "info_topic"), ("colour_topic", "colour_info_topic")),
     "cloud": (("cloud_topic",), ()),
     "sr4000": (
@@ -25,16 +23,6 @@ _KEYS = {
     ),
     "file": (("file",), ("colour_file", "lens", "rate_hz", "frame")),
 }
-
-
-def _beside_the_document(path: Path, info: ValidationInfo) -> Path:
-    try:
-        return (info.context or {}).get("folder", Path()).absolute() / path.expanduser()
-    except RuntimeError:
-        raise fault(f"there is no home folder for '{path}'") from None
-
-
-FilePath = Annotated[Path, AfterValidator(_beside_the_document)]
 
 
 class Intrinsics(Section):
@@ -85,16 +73,10 @@ class Camera(Section):
 
     @model_validator(mode="after")
     def _has_the_keys_of_its_type(self) -> "Camera":
-        needed, optional = _KEYS[self.type]
-        for key in sorted(self.model_fields_set - {*needed, *optional}):
-            if types := [name for name, keys in _KEYS.items() if key in keys[0] + keys[1]]:
-                raise fault(f"this is for type: {' or '.join(types)}, not {self.type}", key)
-        for key in needed:
-            if getattr(self, key) is None:
-                raise fault(f"this is required for type: {self.type}", key)
+        check_keys_of_type(self, self.type, _KEYS)
         if self.colour_info_topic and not self.colour_topic:
             raise fault("this is required with colour_info_topic", "colour_topic")
-        if "frame" in optional and (self.placement is None) == (self.frame is None):
+        if "frame" in _KEYS[self.type][1] and (self.placement is None) == (self.frame is None):
             raise fault("give either placement, or the camera's optical frame on TF as frame")
         return self
 

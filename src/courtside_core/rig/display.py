@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field, model_validator
 
 from courtside_core.documents import Section, fault
-from courtside_core.vectors import Vec3, dot, norm, sub, unit
+from courtside_core.pose import Pose
+from courtside_core.vectors import Vec3, cross, dot, lerp, norm, sub, unit
 
 Stereo = Literal[
     "quad_buffer",
@@ -49,6 +50,12 @@ class Screen(Section):
     def upwards(self) -> Vec3:
         return sub(self.upper_left, self.lower_left)
 
+    @property
+    def middle(self) -> Pose:
+        """With x out of the screen, and z up it."""
+        centre = lerp(self.upper_left, self.lower_right, 0.5)
+        return Pose.from_axes(centre, cross(self.rightwards, self.upwards), self.upwards)
+
 
 WALL = Screen(
     lower_left=(1.6, 1.37, 0.15), lower_right=(1.6, -1.37, 0.15), upper_left=(1.6, 1.37, 2.21)
@@ -67,6 +74,7 @@ class Display(Section):
     opponent: Opponent = "surface"
     trail: bool = False
     landing_mark: bool = False
+    test_picture: bool = False
 
     @model_validator(mode="after")
     def _has_a_monitor_for_each_output(self) -> "Display":

@@ -1,16 +1,27 @@
 """Values that several sections of a rig use."""
 
+from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, ValidationInfo
 
-from courtside_core.documents import Section
+from courtside_core.documents import Section, fault
 from courtside_core.pose import Pose
 from courtside_core.vectors import ZERO, Vec3
 
 Topic = Annotated[str, Field(pattern=r"^(/[A-Za-z_]\w*)+$")]
 Frame = Annotated[str, Field(pattern=r"^[^/\s]\S*$")]
 Host = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,63}(\.[A-Za-z0-9_-]{1,63})*$")]
+
+
+def _beside_the_document(path: Path, info: ValidationInfo) -> Path:
+    try:
+        return (info.context or {}).get("folder", Path()).absolute() / path.expanduser()
+    except RuntimeError:
+        raise fault(f"there is no home folder for '{path}'") from None
+
+
+FilePath = Annotated[Path, AfterValidator(_beside_the_document)]
 
 
 class Placement(Section):

@@ -4,10 +4,10 @@ import itertools
 
 import numpy as np
 
-from courtside_core.names import frame_of
 from courtside_core.pose import Pose
 from courtside_core.scene import Item, Paint, Pixels
-from courtside_core.vectors import FORWARD, UP, Vec3
+from courtside_core.shapes import disc
+from courtside_core.vectors import FORWARD, UP, ZERO, Vec3
 from courtside_sports.hall import facing
 from courtside_sports.pictures import fade, metres, tinted, to_pixels
 from courtside_sports.table_tennis.layout import (
@@ -22,13 +22,11 @@ from courtside_sports.table_tennis.layout import (
     TABLE_THICKNESS,
 )
 
+ORANGE = (1.0, 0.66, 0.16)
 _BLUE = (0.08, 0.3, 0.62)
 _STEEL, _WHITE = Paint((0.16, 0.17, 0.2)), Paint((1.0, 1.0, 1.0))
-_LAYERS = {
-    "red": (1, 0.0, (0.85, 0.1, 0.12)),
-    "wood": (0, 0.004, (0.88, 0.7, 0.45)),
-    "black": (-1, 0.0, (0.13, 0.13, 0.14)),
-}
+_RED, _WOOD, _BLACK = (0.85, 0.1, 0.12), (0.88, 0.7, 0.45), (0.13, 0.13, 0.14)
+_BLADE = disc([_RED, _WOOD, _BLACK])
 
 
 def _box(name: str, size: Vec3, centre: Vec3, paint: Paint) -> Item:
@@ -75,16 +73,24 @@ def net() -> list[Item]:
     return items
 
 
-def racquet(player: int, *, see_through: bool) -> list[Item]:
-    frame, across, layer = frame_of(player, "racquet"), 2 * BLADE_RADIUS, BLADE_THICKNESS / 3
-    grip, handle = Pose((0.0, 0.0, -BLADE_RADIUS - 0.035)), Paint((0.7, 0.47, 0.27), gloss=0.1)
-    items = [Item(f"{frame} handle", "cylinder", (0.023, 0.03, 0.11), grip, handle, frame)]
-    for name, (side, margin_m, colour) in _LAYERS.items():
-        pose = Pose.from_axes((side * layer, 0.0, 0.0), UP, FORWARD)
-        size = (across + margin_m, across + margin_m, layer)
-        paint = Paint(colour, gloss=0.08, opacity=0.25 if see_through else 1.0)
-        items.append(Item(f"{frame} {name}", "cylinder", size, pose, paint, frame))
-    return items
+def racquet(frame: str, opacity: float = 1.0) -> list[Item]:
+    grip, face_up = Pose((0.0, 0.0, -BLADE_RADIUS - 0.04)), Pose.from_axes(ZERO, UP, FORWARD)
+    handle = Paint((0.7, 0.47, 0.27), gloss=0.08, opacity=opacity)
+    blade = Paint((1.0, 1.0, 1.0), gloss=0.08, opacity=opacity)
+    size = 2 * BLADE_RADIUS, 2 * BLADE_RADIUS, BLADE_THICKNESS
+    return [
+        Item(f"{frame} handle", "cylinder", (0.023, 0.03, 0.1), grip, handle, frame),
+        Item(f"{frame} blade", _BLADE, size, face_up, blade, frame),
+    ]
+
+
+def ball_markings() -> Pixels:
+    """Two dark bands at right angles, so that a spin about any axis shows."""
+    across, up = metres(2.0, 1.0, 64)
+    round_rad, pitch_rad = np.pi * across, np.pi * (up - 0.5)
+    from_band = np.minimum(np.abs(np.sin(pitch_rad)), np.abs(np.cos(pitch_rad) * np.sin(round_rad)))
+    clear = fade(from_band - 0.07, 0.08)
+    return to_pixels(tinted(clear, ORANGE) + tinted(1 - clear, (0.6, 0.22, 0.05)))
 
 
 def _table_top() -> Pixels:

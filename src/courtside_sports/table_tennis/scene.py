@@ -1,13 +1,14 @@
 """What table tennis looks like: the hall, the balls, the scoreboard and the help."""
 
+from functools import lru_cache
+
 from courtside_core.names import PLAYERS, frame_of, opponent_of
 from courtside_core.pose import Pose
 from courtside_core.scene import Colour, Item, Label, Paint
-from courtside_core.state import BallState, MatchState, Snapshot
-from courtside_core.vectors import UP, add_scaled, cross, lerp, norm, unit
+from courtside_core.state import MatchState, Snapshot
+from courtside_core.vectors import ZERO, Vec3, add_scaled, clamp, cross, lerp, norm, unit
 from courtside_sports.game import Game
-from courtside_sports.hall import facing, hall, wall_pose
-from courtside_sports.pictures import soft_spot
+from courtside_sports.hall import contact_shadow, hall, wall_pose
 from courtside_sports.table_tennis import furniture
 from courtside_sports.table_tennis.layout import (
     HALF_LENGTH,
@@ -17,8 +18,8 @@ from courtside_sports.table_tennis.layout import (
     TOSS_FROM,
 )
 
-_ORANGE, _AMBER, _PALE = (1.0, 0.66, 0.16), (1.0, 0.82, 0.3), (0.8, 0.86, 0.9)
-_FLAT = facing((0.0, 0.0, 0.0), UP).orientation
+_BALL = Paint(furniture.ORANGE, furniture.ball_markings, gloss=0.25)
+_AMBER, _PALE = (1.0, 0.82, 0.3), (0.8, 0.86, 0.9)
 _BOARDS = {1: wall_pose((-1.0, 0.0, 0.0)), 2: wall_pose((1.0, 0.0, 0.0))}  # that each player faces
 _BOARD_CENTRE = Pose((0.03, 0.0, 2.27))
 _HELP = (
@@ -30,6 +31,7 @@ class Scene:
     def __init__(self, game: Game) -> None:
         self._game = game
         self._ball_m = 2 * game.settings.coefficients.ball.radius_m
+        self._scoreboard = lru_cache(maxsize=4)(self._write_scoreboard)
         self._help = {
             number: self._help_for(number)
             for number, player in game.rig.players.items()
@@ -41,9 +43,10 @@ class Scene:
         for player in PLAYERS:
             board, name = _BOARDS[player] @ _BOARD_CENTRE, f"scoreboard {player}"
             # Without stereo, the racquet under the pointer would hide the ball.
-            items += furniture.racquet(
-                player, see_through=player == viewer and player in self._help
-            )
+            opacity = 0.55 if player == viewer and player in self._help else 1.0
+            items += furniture.racquet(frame_of(player, "racquet"), opacity)
+            if player == viewer:
+                items += furniture.racquet(frame_of(player, "ghost"), 0.35)
             items.append(Item(name, "box", (0.06, 2.3, 0.66), board, Paint((0.04, 0.05, 0.07))))
         return items
 
@@ -51,28 +54,28 @@ class Scene:
         things: list[Item | Label] = [*self._scoreboard(match, viewer), *self._help.get(viewer, [])]
         for ball in world.balls:
             if not viewer or ball.owner in (0, viewer):
-                things += self._ball(ball)
+                name = f"ball {ball.id}"
+                pose = world.bodies.get(name) or Pose(ball.position)
+                things.append(Item(name, "sphere", (self._ball_m,) * 3, pose, _BALL))
+                things.append(_shadow(name, ball.position, self._ball_m))
+        for frame in (frame_of(player, "racquet") for player in PLAYERS):
+            if frame in world.bodies:
+                things.append(_shadow(frame, world.bodies[frame].position, 0.12))
         if match.phase == "serve" and match.turn in PLAYERS and not world.balls:
-            spot, ghost = OWN_FRAME[match.turn] @ Pose(TOSS_FROM), Paint(_ORANGE, opacity=0.45)
+            spot, ghost = (
+                OWN_FRAME[match.turn] @ Pose(TOSS_FROM),
+                Paint(furniture.ORANGE, opacity=0.45),
+            )
             things.append(Item("toss", "sphere", (self._ball_m,) * 3, spot, ghost))
         return things
 
-    def _ball(self, ball: BallState) -> list[Item]:
-        x, y, z = ball.position
-        is_over_table = abs(x) < HALF_LENGTH and abs(y) < HALF_WIDTH and z > TABLE_HEIGHT
-        ground = TABLE_HEIGHT if is_over_table else 0.0
-        height_m = max(0.0, z - ground)
-        across_m = self._ball_m * (1.4 + 2.0 * height_m)
-        shade = Paint((0.0, 0.0, 0.0), soft_spot, tints=True, opacity=0.7 / (1 + 2 * height_m))
-        shadow, name = Pose((x, y, ground + 0.001), _FLAT), f"ball {ball.id}"
-        return [
-            Item(
-                name, "sphere", (self._ball_m,) * 3, Pose(ball.position), Paint(_ORANGE, gloss=0.25)
-            ),
-            Item(f"{name} shadow", "panel", (0.0, across_m, across_m), shadow, shade),
-        ]
+    def camera(self, world: Snapshot, match: MatchState) -> tuple[Vec3, Vec3]:
+        """From a high corner, turning a little after the ball."""
+        x, y, _ = world.balls[0].position if world.balls else ZERO
+        target = -0.2 + 0.15 * clamp(x, -2.0, 2.0), 0.15 * clamp(y, -1.0, 1.0), 0.95
+        return (-3.4, -2.7, 2.25), target
 
-    def _scoreboard(self, match: MatchState, viewer: int) -> list[Label]:
+    def _write_scoreboard(self, match: MatchState, viewer: int) -> list[Label]:
         """The viewer's own score is on the left."""
         near = viewer or PLAYERS[0]
         board = _BOARDS[near] @ _BOARD_CENTRE
@@ -80,23 +83,29 @@ class Scene:
         def label(
             name: str, text: str, height_m: float, y: float, z: float, colour: Colour
         ) -> Label:
-            return Label(name, text, height_m, board @ Pose((0.035, y, z)), colour)
+            return Label(
+                name,
+                text,
+                height_m,
+                board @ Pose((0.035, y, z)),
+                colour,
+                widest_m=2.2 if y == 0 else 0.56,
+            )
 
         call = f"Rally {match.streak}" if match.phase == "rally" and match.streak else match.call
-        if match.phase == "over" and viewer:
-            call += ". Serve to play again"
         labels = [label("call", call, 0.14, 0.0, -0.22, _PALE)] if call else []
-        if self._game.settings.mode == "free":
+        if match.mode in ("free", "menu", "tutorial"):
             return labels
         for side, player in ((-1, near), (1, opponent_of(near))):
             colour = _AMBER if match.turn == player else _PALE
-            name = "You" if player == viewer else f"Player {player}"
+            is_you = player == viewer and not self._game.rig.players[player].name
+            name = "You" if is_you else f"Player {player}"
             points = str(match.score[player - 1])
-            labels.append(label(f"name {player}", name, 0.17, 0.8 * side, 0.14, colour))
+            labels.append(label(f"name {player}", name, 0.17, 0.83 * side, 0.14, colour))
             labels.append(label(f"score {player}", points, 0.42, 0.25 * side, 0.1, (1.0, 1.0, 1.0)))
             if self._game.settings.best_of > 1:
                 games = f"Games: {match.games[player - 1]}"
-                labels.append(label(f"games {player}", games, 0.11, 0.8 * side, -0.02, _PALE))
+                labels.append(label(f"games {player}", games, 0.11, 0.83 * side, -0.02, _PALE))
         return labels
 
     def _help_for(self, player: int) -> list[Item | Label]:
@@ -116,5 +125,18 @@ class Scene:
         )
         return [
             Item("help strip", "panel", size, strip, smoke, station),
-            Label("help", _HELP, height_m, Pose(foot, strip.orientation), frame=station),
+            Label(
+                "help",
+                _HELP,
+                height_m,
+                Pose(foot, strip.orientation),
+                frame=station,
+                widest_m=0.96 * norm(screen.rightwards),
+            ),
         ]
+
+
+def _shadow(name: str, position: Vec3, across_m: float) -> Item:
+    x, y, z = position
+    is_over_table = abs(x) < HALF_LENGTH and abs(y) < HALF_WIDTH and z > TABLE_HEIGHT
+    return contact_shadow(f"{name} shadow", position, TABLE_HEIGHT * is_over_table, across_m)

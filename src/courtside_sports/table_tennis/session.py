@@ -44,7 +44,7 @@ class Session(ABC):
         commands, self._commands = self._commands, []
         return commands
 
-    def refusal(self, request: str) -> str | None:
+    def refusal(self, request: str, detail: str = "") -> str | None:
         if request == "start" and self._phase not in ("paused", "over"):
             return "play is waiting for players" if self._phase == "waiting" else "play is on"
         if request == "pause" and self._phase in ("paused", "over"):

@@ -72,8 +72,8 @@ class Machine(Section):
 
 
 class Settings(Section):
-    mode: Literal["match", "practice", "free"] = Field(
-        "match", description="A refereed match, a ball machine, or no ball until one is launched."
+    mode: Literal["match", "practice", "free", "menu"] = Field(
+        "match", description="A match, a ball machine, no ball until one is launched, or ask."
     )
     level: Literal["beginner", "club", "expert"] = Field("club", description="How well bots play.")
     best_of: int = Field(1, ge=1, le=99, description="Games in a match; an odd number.")

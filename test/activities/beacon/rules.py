@@ -15,7 +15,7 @@ class Rules:
                     self.state = replace(self.state, phase="over", winner=event.player)
         return []
 
-    def refusal(self, request):
+    def refusal(self, request, detail=""):
         return "the beacon takes no requests"
 
 

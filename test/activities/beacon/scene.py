@@ -13,3 +13,6 @@ class Scene:
         return [
             Item(n, "sphere", (0.2,) * 3, pose, self._paint) for n, pose in world.bodies.items()
         ]
+
+    def camera(self, world, match):
+        return (0.0, -3.0, 2.0), (0.0, 0.0, 1.0)

@@ -1,11 +1,14 @@
 """A person made of capsules, posed from a head and a racquet."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
-from courtside_core.pose import Floats
-from courtside_core.scene import Colour
+from courtside_core.names import frame_of
+from courtside_core.pose import Floats, Pose
+from courtside_core.scene import Colour, Geometry, Item, Paint
+from courtside_core.shapes import lathe
 from courtside_core.state import Posture
 from courtside_core.vectors import (
     LEFT,
@@ -20,11 +23,15 @@ from courtside_core.vectors import (
     sub,
     unit,
 )
+from courtside_sports.hall import contact_shadow
 
-_SHIRTS = {1: (0.16, 0.62, 0.78), 2: (0.93, 0.76, 0.2)}
+_SHIRTS = {1: (0.16, 0.62, 0.78), 2: (0.66, 0.14, 0.3)}
 _SKINS = {1: (0.93, 0.72, 0.58), 2: (0.72, 0.5, 0.36)}
 _HAIR, _SHORTS, _WHITE = (0.22, 0.14, 0.09), (0.14, 0.17, 0.27), (0.94, 0.94, 0.92)
 _GLASSES, _LIPS = (0.05, 0.05, 0.07), (0.6, 0.3, 0.27)
+
+_PITCHES = np.radians([90, 55, 25, 0, 0, -25, -55, -90])
+_CAPSULE = lathe(np.column_stack([np.cos(_PITCHES), np.repeat([1, -1], 4), _PITCHES]), around=10)
 
 _Capsule = tuple[Vec3, Vec3, float, Colour]
 
@@ -67,6 +74,35 @@ def capsules(posture: Posture, player: int) -> Floats:
             (add(ankle, (-0.02, 0, -0.01)), add(ankle, (0.14, 0.03 * side, -0.03)), 0.055, _WHITE),
         ]
     return np.array([(*start, *end, radius, *colour) for start, end, radius, colour in parts])
+
+
+def as_item(posture: Posture, player: int) -> Item:
+    parts = capsules(posture, player)
+    starts, ends, radii = parts[:, None, :3], parts[:, None, 3:6], parts[:, None, 6:7]
+    along = (ends - starts)[:, 0] / np.linalg.norm(ends - starts, axis=2)
+    aside = np.cross(along, (0.36, 0.48, 0.8))  # any direction that no limb will lie along exactly
+    aside /= np.linalg.norm(aside, axis=1, keepdims=True)
+    normals = _CAPSULE.vertices[:, 3:6] @ np.stack([aside, np.cross(along, aside), along], axis=1)
+    vertices = np.zeros((*normals.shape[:2], 11), np.float32)
+    vertices[..., :3] = np.where(_CAPSULE.vertices[:, 2:3] > 0, ends, starts) + radii * normals
+    vertices[..., 3:6], vertices[..., 8:] = normals, parts[:, None, 7:]
+    firsts = np.arange(len(parts), dtype=np.uint32) * len(_CAPSULE.vertices)
+    triangles = (_CAPSULE.triangles + firsts[:, None, None]).reshape(-1, 3)
+    shape = Geometry(vertices.reshape(-1, 11), triangles, fleeting=True)
+    return Item(
+        frame_of(player, "figure"),
+        shape,
+        (1, 1, 1),
+        Pose(),
+        Paint(_WHITE),
+        frame_of(player, "station"),
+    )
+
+
+def shadow(head: Vec3, player: int) -> Item:
+    """Under a head that is given in the station."""
+    item = contact_shadow(frame_of(player, "shadow"), (head[0] - 0.2, head[1], 0.4), 0.0, 0.6)
+    return replace(item, frame=frame_of(player, "station"))
 
 
 def _joint(root: Vec3, tip: Vec3, bone_m: float, bends_towards: Vec3) -> Vec3:

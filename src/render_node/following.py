@@ -1,0 +1,42 @@
+"""Follows frames on TF for the picture: one that is lost stays put, and then blends back."""
+
+import math
+from typing import NamedTuple
+
+from courtside_core.clock import MS
+from courtside_core.frames import FrameTree
+from courtside_core.pose import Pose
+from courtside_core.vectors import lerp, turn_between, turned
+
+_LOST_NS = 200 * MS  # physics' longest gap, and the time by which a frame is drawn ahead
+_BLEND_NS = 50 * MS
+
+
+class Sighting(NamedTuple):
+    pose: Pose
+    lost_for_ns: int
+    """0 while it is tracked."""
+
+
+class Follower:
+    def __init__(self) -> None:
+        self._lost: dict[str, tuple[int, Pose]] = {}  # when last drawn as lost, and where
+
+    def sight(self, frames: FrameTree, frame: str, now_ns: int, seen_ns: int) -> Sighting | None:
+        pose = frames.pose(frame, seen_ns)
+        if pose is None:
+            return None
+        silent_ns = now_ns - (frames.known_until_ns(frame) or 0)
+        if silent_ns > _LOST_NS:
+            self._lost[frame] = now_ns, pose
+            return Sighting(pose, silent_ns)
+        if frame in self._lost:
+            lost_ns, was = self._lost[frame]
+            share = math.exp(-abs(now_ns - lost_ns) / _BLEND_NS)
+            if share < 0.01:
+                del self._lost[frame]
+            turn = turn_between(pose.orientation, was.orientation)
+            pose = Pose(
+                lerp(pose.position, was.position, share), turned(pose.orientation, turn, share)
+            )
+        return Sighting(pose, 0)

@@ -1,0 +1,68 @@
+"""Draws a stage through a screen, into any target of one OpenGL context."""
+
+from functools import partial
+
+from courtside_core.rig.display import Display, Stereo
+from courtside_core.scene import Pixels
+from render_node.gl import Canvas, Size
+from render_node.painter import Level, Painter
+from render_node.projection import View, eyes_of, view_from
+from render_node.staging import Stage, Staging
+from render_node.stereo import BETWEEN, LEFT, RIGHT, Composer, Target
+
+_EYE_NAMES = {LEFT: "left", RIGHT: "right", BETWEEN: ""}
+
+
+def views_of(stage: Stage, display: Display, screen: str) -> list[View]:
+    """Left, right, and between them."""
+    eyes = eyes_of(stage.head, display.eye_distance_m)
+    return [view_from(eye, display.screens[screen], stage.station) for eye in eyes]
+
+
+class Studio:
+    def __init__(self, staging: Staging) -> None:
+        self._staging, self._painter, self._composer = staging, Painter(), Composer()
+        self._canvas: Canvas | None = None
+        self._loaded: tuple[Stage | None, Level] = None, "low"
+
+    def draw(
+        self,
+        stage: Stage,
+        display: Display,
+        screen: str,
+        target: Target,
+        stereo: Stereo,
+        level: Level,
+    ) -> None:
+        draw_eye = partial(self._draw_eye, stage, display, screen, level)
+        self._composer.compose(target, stereo, draw_eye, multisampled=level == "high")
+
+    def photograph(self, stage: Stage, display: Display, eye: int, level: Level) -> Pixels:
+        """Through the front screen, at its own size."""
+        self._canvas = self._canvas or Canvas(display.front.pixels)
+        target = Target.of(self._canvas)._replace(eye=eye)
+        self.draw(stage, display, next(iter(display.screens)), target, "two_outputs", level)
+        return self._canvas.read()
+
+    def _draw_eye(
+        self,
+        stage: Stage,
+        display: Display,
+        screen: str,
+        level: Level,
+        eye: int,
+        size: Size,
+        anaglyph: bool,
+    ) -> None:
+        if display.swap_eyes and eye != BETWEEN:
+            eye = LEFT + RIGHT - eye
+        position = eyes_of(stage.head, display.eye_distance_m)[eye]
+        view = view_from(position, display.screens[screen], stage.station)
+        pixel_rad = view.lens.height / view.lens.fy / size[1]
+        if display.test_picture:
+            items = self._staging.test_picture(stage, display, screen, _EYE_NAMES[eye])
+            self._painter.load(items, {}, position, pixel_rad, level)
+        elif self._loaded[0] is not stage or self._loaded[1] != level:
+            self._painter.load(stage.items, stage.clouds, position, pixel_rad, level)
+            self._loaded = stage, level
+        self._painter.draw(view, size, anaglyph)
