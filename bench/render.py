@@ -71,7 +71,7 @@ def ours(staging, news, display, level, *, read_back=True, new_clouds=True):
         latest = news._replace(clouds={2: (frame, cloud[:])}) if new_clouds else news
         stage = staging.stage(news.now_ns + 20_000_000, latest, display)
         if read_back:
-            return [studio.photograph(stage, display, eye, level) for eye in (LEFT, RIGHT)]
+            return studio.photograph(stage, display, [LEFT, RIGHT], level)
         studio.draw(stage, display, "front", both, "side_by_side", level)
         return GL.glFinish()
 

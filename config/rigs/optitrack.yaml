@@ -28,3 +28,6 @@ player1:
         pixels: [1024, 768]
 player2:
   seat: bot
+activities:
+  table_tennis:
+    mode: menu

@@ -49,3 +49,6 @@ player2:
         lower_right: [1.958, -1.37, 0]
         upper_left: [1.958, 1.37, 2.06]
         pixels: [1024, 768]
+activities:
+  table_tennis:
+    mode: menu

@@ -15,6 +15,7 @@ from courtside_core.scene import Pixels
 
 Size = tuple[int, int]
 _SAMPLES = 4
+_COARSE_PX = 4096
 _MAX_ANISOTROPY = 0x84FE
 
 
@@ -84,12 +85,14 @@ def make_texture(pixels: Pixels, *, fine: bool) -> int:
     data = np.ascontiguousarray(pixels)
     GL.glTexImage2D(target, 0, GL.GL_RGBA8, width, height, 0, layout, GL.GL_UNSIGNED_BYTE, data)
     GL.glGenerateMipmap(target)
-    between_levels = fine or channels == 4  # text and nets are small, and shimmer most
-    filtering = GL.GL_LINEAR_MIPMAP_LINEAR if between_levels else GL.GL_LINEAR_MIPMAP_NEAREST
+    if fine or channels == 4:  # text and nets are small, and shimmer most
+        filtering = GL.GL_LINEAR_MIPMAP_LINEAR
+    else:  # choosing a level takes a third of the time, and a coarse picture needs none
+        filtering = GL.GL_LINEAR if width * height < _COARSE_PX else GL.GL_LINEAR_MIPMAP_NEAREST
     GL.glTexParameteri(target, GL.GL_TEXTURE_MIN_FILTER, filtering)
     GL.glTexParameteri(target, GL.GL_TEXTURE_WRAP_S, GL.GL_CLAMP_TO_EDGE)
     GL.glTexParameteri(target, GL.GL_TEXTURE_WRAP_T, GL.GL_CLAMP_TO_EDGE)
-    GL.glTexParameterf(target, GL.GL_TEXTURE_LOD_BIAS, -0.3 if fine else -0.6)
+    GL.glTexParameterf(target, GL.GL_TEXTURE_LOD_BIAS, -0.4)
     if fine:
         GL.glTexParameterf(target, _MAX_ANISOTROPY, 8.0)
     return texture

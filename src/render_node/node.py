@@ -169,7 +169,7 @@ class RenderNode(Node):
         display = display.model_copy(update={"swap_eyes": False})  # that is the screen's affair
         level = "medium" if display.quality == "auto" else display.quality
         stage = self._stage(stamp_ns, 0, display)
-        pictures = [studio.photograph(stage, display, eye, level) for eye in self._cameras.eyes]
+        pictures = studio.photograph(stage, display, self._cameras.eyes, level)
         if publish:
             self._cameras.publish(stamp_ns, stage, display, pictures)
             if not self._frame_ns:

@@ -129,6 +129,7 @@ class Painter:
         draw_all(see_through)
         GL.glDepthMask(True)
         GL.glDisable(GL.GL_BLEND)
+        GL.glFlush()  # this eye's pixels are filled while the next eye's vertices are placed
 
     def _mesh(self, item: Item) -> tuple[Mesh, Mesh | None]:
         geometry = geometry_of(item)

@@ -22,7 +22,7 @@ def views_of(stage: Stage, display: Display, screen: str) -> list[View]:
 class Studio:
     def __init__(self, staging: Staging) -> None:
         self._staging, self._painter, self._composer = staging, Painter(), Composer()
-        self._canvas: Canvas | None = None
+        self._canvases: list[Canvas] = []
         self._loaded: tuple[Stage | None, Level] = None, "low"
 
     def draw(
@@ -37,12 +37,15 @@ class Studio:
         draw_eye = partial(self._draw_eye, stage, display, screen, level)
         self._composer.compose(target, stereo, draw_eye, multisampled=level == "high")
 
-    def photograph(self, stage: Stage, display: Display, eye: int, level: Level) -> Pixels:
+    def photograph(
+        self, stage: Stage, display: Display, eyes: list[int], level: Level
+    ) -> list[Pixels]:
         """Through the front screen, at its own size."""
-        self._canvas = self._canvas or Canvas(display.front.pixels)
-        target = Target.of(self._canvas)._replace(eye=eye)
-        self.draw(stage, display, next(iter(display.screens)), target, "two_outputs", level)
-        return self._canvas.read()
+        self._canvases = self._canvases or [Canvas(display.front.pixels) for _ in eyes]
+        for eye, canvas in zip(eyes, self._canvases, strict=True):
+            target = Target.of(canvas)._replace(eye=eye)
+            self.draw(stage, display, next(iter(display.screens)), target, "two_outputs", level)
+        return [canvas.read() for canvas in self._canvases]
 
     def _draw_eye(
         self,

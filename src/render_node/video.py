@@ -35,8 +35,8 @@ class Video:
             raise CourtsideError(f"cannot write {self.path}: {error.strerror}") from None
         self._container = av.open(self._file, "w", "mp4", _CONTAINER)
         self._stream = self._container.add_stream("libx264", 30, _ENCODER)
-        self._stream.width, self._stream.height = size
-        self._stream.codec_context.time_base = Fraction(1, 1000)
+        codec = self._stream.codec_context
+        (codec.width, codec.height), codec.time_base = size, Fraction(1, 1000)
         self._last: tuple[int, int] | None = None  # a stamp, and its place in the file, in ms
 
     def add(self, stamp_ns: int, pixels: Pixels) -> None:

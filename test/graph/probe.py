@@ -5,8 +5,10 @@ import time
 from contextlib import contextmanager
 
 import rclpy
+from rcl_interfaces.srv import SetParameters
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
+from rclpy.parameter import Parameter
 from rclpy.signals import SignalHandlerOptions
 
 from courtside_ros.network import plan_network
@@ -49,6 +51,10 @@ class Probe(Node):
         reply = client.call_async(kind.Request(**request))
         self.wait_for(reply.done, f"a reply from {service}", 30)
         return reply.result()
+
+    def set(self, node, **value):
+        parameters = [Parameter(name, value=v).to_parameter_msg() for name, v in value.items()]
+        return self.call(f"/{node}/set_parameters", SetParameters, parameters=parameters).results[0]
 
 
 @contextmanager

@@ -4,9 +4,9 @@ import itertools
 
 import numpy as np
 
-from courtside_core.pose import Pose
-from courtside_core.scene import Item, Paint, Pixels
-from courtside_core.shapes import disc
+from courtside_core.pose import Floats, Pose
+from courtside_core.scene import Geometry, Item, Paint, Pixels
+from courtside_core.shapes import disc, sheet
 from courtside_core.vectors import FORWARD, UP, ZERO, Vec3
 from courtside_sports.hall import facing
 from courtside_sports.pictures import fade, metres, tinted, to_pixels
@@ -35,10 +35,14 @@ def _box(name: str, size: Vec3, centre: Vec3, paint: Paint) -> Item:
 
 def table() -> list[Item]:
     length, width, underside = 2 * HALF_LENGTH, 2 * HALF_WIDTH, TABLE_HEIGHT - TABLE_THICKNESS
-    top, board_z = facing((0.0, 0.0, TABLE_HEIGHT), UP), underside + TABLE_THICKNESS / 2 - 0.001
     items = [
-        Item("table", "panel", (0.0, width, length), top, Paint(_BLUE, _table_top, lit=False)),
-        _box("board", (length, width, TABLE_THICKNESS), (0, 0, board_z), Paint((0.07, 0.2, 0.42))),
+        Item(
+            "table",
+            _board(),
+            (1, 1, 1),
+            Pose((0.0, 0.0, TABLE_HEIGHT)),
+            Paint((1, 1, 1), lit=False),
+        ),
         _box("apron", (length - 0.1, width - 0.1, 0.05), (0, 0, underside - 0.025), _STEEL),
     ]
     for x, y in itertools.product((-1.1, 1.1), (-0.62, 0.62)):
@@ -93,18 +97,27 @@ def ball_markings() -> Pixels:
     return to_pixels(tinted(clear, ORANGE) + tinted(1 - clear, (0.6, 0.22, 0.05)))
 
 
-def _table_top() -> Pixels:
-    y, along = metres(2 * HALF_WIDTH, 2 * HALF_LENGTH, 400)
-    x = along - HALF_LENGTH
+def _board() -> Geometry:
+    """One sheet, folded down at its rim. A repeated row or column changes the colour sharply."""
+
+    def lines(half_m: float, inner_m: list[float]) -> Floats:
+        """Rows of the place, the drop, the share of white, and the light."""
+        fold = [(half_m, TABLE_THICKNESS, 0, 0.55), (half_m, 0, 0, 0.7), (half_m, 0, 1, 1)]
+        rim = [*fold, (half_m - 0.02, 0, 1, 1), (half_m - 0.02, 0, 0, 1)]
+        half = np.array(rim + [(place_m, 0, 0, 1) for place_m in inner_m])
+        return np.vstack([half, [0, 0, 0, 1], half[::-1] * (-1, 1, 1, 1)])
+
+    rows, columns = lines(HALF_LENGTH, [0.7, 0.07])[:, None], lines(HALF_WIDTH, [0.4, 0.005])[None]
+    x, y = np.broadcast_arrays(rows[..., 0], columns[..., 0])
+    drop_m, light = np.maximum(rows, columns)[..., 1], np.minimum(rows, columns)[..., 3]
+    white = np.maximum(np.maximum(rows, columns)[..., 2], 0.6 * (y == 0)) * (light == 1)
     sheen = 0.9 + 0.2 * np.exp(-((x / 1.2) ** 2) - (y / 0.8) ** 2)
-    net_shadow = 0.8 + 0.2 * fade(np.abs(x), 0.07)
-    from_edge = np.minimum(HALF_WIDTH - np.abs(y), HALF_LENGTH - np.abs(x))
-    unlined = fade(from_edge - 0.019, 0.002) * (0.3 + 0.7 * fade(np.abs(y) - 0.001, 0.002))
-    surface = tinted(sheen * unlined, _BLUE) + tinted(1 - unlined, (0.96, 0.96, 0.96))
-    return to_pixels(surface * net_shadow[..., None])
+    colours = tinted(sheen * (1 - white), _BLUE) + tinted(white, (0.96, 0.96, 0.96))
+    light = light * (1 - 0.2 * (x == 0))  # the net's shadow
+    return sheet(np.dstack([x, y, -drop_m]), np.array(UP), np.zeros(2), colours * light[..., None])
 
 
 def _net_mesh() -> Pixels:
-    across, up = metres(2 * NET_HALF_WIDTH, NET_HEIGHT, 800)
+    across, up = metres(2 * NET_HALF_WIDTH, NET_HEIGHT, 640)
     is_cord = (across % 0.0125 < 0.0032) | (up % 0.0125 < 0.0032)
     return to_pixels(np.dstack([tinted(1 + 0 * (across + up), (0.05, 0.06, 0.08)), is_cord]))

@@ -19,6 +19,7 @@ from courtside_sports.table_tennis.layout import (
 )
 
 _BALL = Paint(furniture.ORANGE, furniture.ball_markings, gloss=0.25)
+_SLATE = Paint((0.04, 0.05, 0.07), lit=False)
 _AMBER, _PALE = (1.0, 0.82, 0.3), (0.8, 0.86, 0.9)
 _BOARDS = {1: wall_pose((-1.0, 0.0, 0.0)), 2: wall_pose((1.0, 0.0, 0.0))}  # that each player faces
 _BOARD_CENTRE = Pose((0.03, 0.0, 2.27))
@@ -47,7 +48,7 @@ class Scene:
             items += furniture.racquet(frame_of(player, "racquet"), opacity)
             if player == viewer:
                 items += furniture.racquet(frame_of(player, "ghost"), 0.35)
-            items.append(Item(name, "box", (0.06, 2.3, 0.66), board, Paint((0.04, 0.05, 0.07))))
+            items.append(Item(name, "panel", (0.0, 2.3, 0.66), board, _SLATE))
         return items
 
     def action(self, world: Snapshot, match: MatchState, viewer: int) -> list[Item | Label]:
@@ -72,8 +73,8 @@ class Scene:
     def camera(self, world: Snapshot, match: MatchState) -> tuple[Vec3, Vec3]:
         """From a high corner, turning a little after the ball."""
         x, y, _ = world.balls[0].position if world.balls else ZERO
-        target = -0.2 + 0.15 * clamp(x, -2.0, 2.0), 0.15 * clamp(y, -1.0, 1.0), 0.95
-        return (-3.4, -2.7, 2.25), target
+        target = -0.45 + 0.12 * clamp(x, -2.0, 2.0), 0.4 + 0.1 * clamp(y, -1.0, 1.0), 1.05
+        return (-2.97, -1.9, 2.25), target
 
     def _write_scoreboard(self, match: MatchState, viewer: int) -> list[Label]:
         """The viewer's own score is on the left."""
@@ -87,7 +88,7 @@ class Scene:
                 name,
                 text,
                 height_m,
-                board @ Pose((0.035, y, z)),
+                board @ Pose((0.005, y, z)),
                 colour,
                 widest_m=2.2 if y == 0 else 0.56,
             )
