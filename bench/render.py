@@ -64,11 +64,15 @@ def run(data):
 
 def ours(staging, news, display, level, *, read_back=True, new_clouds=True):
     """Everything that the node does for a frame, as if each came with a new cloud."""
-    studio, ((frame, cloud),) = Studio(staging), news.clouds.values()
+    studio, person = Studio(staging), news.people[2]
     both = Target.of(Canvas((2 * display.front.pixels[0], display.front.pixels[1])))
 
     def draw():
-        latest = news._replace(clouds={2: (frame, cloud[:])}) if new_clouds else news
+        latest = (
+            news._replace(people={2: person._replace(cloud=person.cloud[:])})
+            if new_clouds
+            else news
+        )
         stage = staging.stage(news.now_ns + 20_000_000, latest, display)
         if read_back:
             return studio.photograph(stage, display, [LEFT, RIGHT], level)

@@ -13,12 +13,13 @@ from courtside_core.state import BallState, MatchState, Snapshot
 from courtside_sports.game import Game
 from render_node.foresight import Foresight
 from render_node.inputs import Inputs
+from render_node.people import Presence
 from render_node.quality import Governor
 from render_node.staging import News, Staging
 from render_node.video import Video
 
 GAME = Game.load()
-CLOUD = {2: ("player2/station", np.zeros((2, 2, 4), np.float32))}
+CLOUD = {2: Presence(cloud=np.zeros((2, 2, 4), np.float32))}
 
 
 class Viewer:
@@ -72,16 +73,16 @@ def test_a_lost_racquet_is_faint_with_a_warning_and_then_blends_back():
     assert places[-1] == 1.0
 
 
-def test_the_opponent_is_a_surface_a_figure_or_hidden_and_head_tracking_switches_off():
+def test_the_opponent_is_a_surface_an_avatar_or_hidden_and_head_tracking_switches_off():
     viewer = Viewer()
     for frame in ("player1/head", "player2/head", "player2/racquet"):
         viewer.track(1000, frame, 0.3, 0.2, 1.5)
 
     def opponent(**how):
-        return "player2/figure" in viewer.look(1000, **how), bool(viewer.stage.clouds)
+        return "player2/avatar" in viewer.look(1000, **how), bool(viewer.stage.clouds)
 
     assert opponent(clouds=CLOUD) == (False, True)
-    assert opponent() == opponent(clouds=CLOUD, opponent="figure") == (True, False)
+    assert opponent() == opponent(clouds=CLOUD, opponent="avatar") == (True, False)
     assert opponent(clouds=CLOUD, opponent="hidden") == (False, False)
     assert viewer.stage.head.position == pytest.approx((-2.07, 0.2, 1.5))
     viewer.look(1000, head_tracking=False)

@@ -5,6 +5,7 @@ import numpy as np
 from courtside_core.rig.display import Display, Screen
 from courtside_sports.game import Game
 from courtside_sports.rehearsal import Rehearsal
+from render_node.people import Presence
 from render_node.staging import News
 
 
@@ -17,8 +18,8 @@ def mid_rally():
     play = Rehearsal(game)
     play.play(60, until=lambda: play.rules.state.streak >= 4)
     play.play(0.2)
-    clouds = {2: ("player2/station", opponent())}
-    return game, News(play.now_ns, play.frames, play.world.snapshot(), play.rules.state, clouds)
+    people = {2: Presence(cloud=opponent())}
+    return game, News(play.now_ns, play.frames, play.world.snapshot(), play.rules.state, people)
 
 
 def opponent():

@@ -16,7 +16,7 @@ _PICTURE = Screen(
     upper_left=(1.0, 0.8, 0.45),
     pixels=(1280, 720),
 )
-SPECTATOR = Display(screens={"front": _PICTURE}, stereo="mono", opponent="figure", trail=True)
+SPECTATOR = Display(screens={"front": _PICTURE}, stereo="mono", opponent="avatar", trail=True)
 _SETTLE_S = 0.6
 _CUT_M = 8.0  # a camera does not fly further than this; it cuts
 

@@ -1,15 +1,18 @@
 """Follows frames on TF for the picture: one that is lost stays put, and then blends back."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 from courtside_core.clock import MS
 from courtside_core.frames import FrameTree
+from courtside_core.names import frame_of
 from courtside_core.pose import Pose
 from courtside_core.vectors import lerp, turn_between, turned
 
 _LOST_NS = 200 * MS  # physics' longest gap, and the time by which a frame is drawn ahead
 _BLEND_NS = 50 * MS
+GONE_NS = 1000 * MS  # after which a silent frame is not drawn, unless it is a racquet
 
 
 class Sighting(NamedTuple):
@@ -40,3 +43,21 @@ class Follower:
                 lerp(pose.position, was.position, share), turned(pose.orientation, turn, share)
             )
         return Sighting(pose, 0)
+
+
+class Sightings(dict[str, Sighting | None]):
+    """Each frame is looked up once for a picture."""
+
+    def __init__(self, sight: Callable[[str], Sighting | None]) -> None:
+        self._sight = sight
+
+    def __missing__(self, frame: str) -> Sighting | None:
+        self[frame] = self._sight(frame)
+        return self[frame]
+
+    def recent(self, frame: str) -> Pose | None:
+        seen = self[frame]
+        return seen.pose if seen and seen.lost_for_ns < GONE_NS else None
+
+    def station(self, player: int) -> Pose:
+        return self.recent(frame_of(player, "station")) or Pose()

@@ -27,6 +27,7 @@ from render_node.cameras import Cameras
 from render_node.director import SPECTATOR, Director
 from render_node.gl import renderer_name
 from render_node.offscreen import open_offscreen_context
+from render_node.people import Presence
 from render_node.quality import Governor
 from render_node.robots import watch_robots
 from render_node.spectating import Operator
@@ -129,7 +130,7 @@ class RenderNode(Node):
 
     def _stage(self, now_ns: int, ahead_ns: int, display: Display) -> Stage:
         clouds = {
-            player: (frame, cloud)
+            player: Presence(cloud=cloud)
             for player, (heard_ns, frame, cloud) in self._clouds.items()
             if abs(now_ns - heard_ns) < _STALE_CLOUD_NS
         }

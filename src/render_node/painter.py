@@ -15,7 +15,7 @@ from courtside_core.vectors import Vec3, norm, sub
 from render_node import fringe
 from render_node.gl import Mesh, Program, Size, make_texture
 from render_node.projection import View
-from render_node.surface import Cloud, lit_surface
+from render_node.surface import Surface, lit_surface
 
 Level = Literal["low", "medium", "high"]
 Placed = tuple[Item, Pose]  # in the arena
@@ -39,7 +39,7 @@ class Painter:
         self._program = cache(Program)
         self._textures: dict[tuple[Callable[[], Pixels], bool], int] = {}
         self._meshes: dict[Geometry | str, tuple[Geometry, Mesh, Mesh | None]] = {}
-        self._surfaces: dict[str, tuple[Cloud, Level, Mesh]] = {}
+        self._surfaces: dict[str, tuple[Surface, Level, Mesh]] = {}
         self._placed_surfaces: list[tuple[Mesh, Any]] = []
         self._passes: tuple[list[_Draw], ...] = ()
         # PyOpenGL's wrappers would take most of a frame's Python time in the inner loop.
@@ -53,7 +53,7 @@ class Painter:
     def load(
         self,
         items: Iterable[Placed],
-        clouds: Mapping[str, tuple[Cloud, Pose]],
+        clouds: Mapping[str, tuple[Surface, Pose]],
         eye: Vec3,
         pixel_rad: float,
         level: Level,
@@ -149,11 +149,14 @@ class Painter:
         )
         return self._textures[key]
 
-    def _surface(self, name: str, cloud: Cloud, level: Level) -> Mesh:
+    def _surface(self, name: str, cloud: Surface, level: Level) -> Mesh:
         *loaded, mesh = self._surfaces.get(name) or (None, None, Mesh(3, ends_with_colour=True))
         if loaded[0] is not cloud or loaded[1] != level:
-            is_too_fine = level == "low" and cloud[..., 0].size > _MOST_POINTS_AT_LOW
-            mesh.fill(*lit_surface(cloud[::2, ::2] if is_too_fine else cloud))
+            if isinstance(cloud, tuple):
+                mesh.fill(*cloud)
+            else:
+                is_too_fine = level == "low" and cloud[..., 0].size > _MOST_POINTS_AT_LOW
+                mesh.fill(*lit_surface(cloud[::2, ::2] if is_too_fine else cloud))
             self._surfaces[name] = cloud, level, mesh
         return mesh
 

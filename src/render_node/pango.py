@@ -12,6 +12,7 @@ from courtside_core.errors import CourtsideError
 _WIDEST_PX = 8192
 _ALPHA_ONLY = 2  # CAIRO_FORMAT_A8
 _UNITS_PER_PX = 1024
+_LEFT_TO_RIGHT = "\u200e"  # or an Arabic name would turn its whole sentence round
 _MAKERS = (
     "cairo_create",
     "cairo_image_surface_create_for_data",
@@ -53,8 +54,7 @@ def set_line(text: str, size_px: int) -> NDArray[np.uint8]:
         stack.callback(c.pango_font_description_free, font)
         c.pango_layout_set_font_description(layout, font)
         c.pango_layout_set_single_paragraph_mode(layout, True)
-        c.pango_layout_set_auto_dir(layout, False)  # an Arabic name must not turn a sentence round
-        c.pango_layout_set_text(layout, text.encode(errors="replace"), -1)
+        c.pango_layout_set_text(layout, (_LEFT_TO_RIGHT + text).encode(errors="replace"), -1)
         c.pango_layout_get_pixel_size(layout, byref(width := c_int()), None)
         top = (height + 0.72 * size_px) / 2 - c.pango_layout_get_baseline(layout) / _UNITS_PER_PX
         c.cairo_move_to(cairo, c_double(margin), c_double(top))

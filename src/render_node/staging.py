@@ -6,27 +6,25 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from courtside_core import menu
-from courtside_core.clock import SECOND
 from courtside_core.frames import FrameTree
 from courtside_core.names import ARENA, PLAYERS, frame_of
 from courtside_core.pose import Pose
 from courtside_core.rig.display import Display
 from courtside_core.scene import Item, Label
-from courtside_core.state import MatchState, Posture, Snapshot
+from courtside_core.state import MatchState, Snapshot
 from courtside_core.vectors import FORWARD, Vec3, dot
-from courtside_sports import figure
 from courtside_sports.game import Game
 from render_node import panels
 from render_node.ball_aids import BallAids
 from render_node.batching import batched
 from render_node.director import Director
-from render_node.following import Follower, Sighting
+from render_node.following import GONE_NS, Follower, Sightings
 from render_node.foresight import Foresight
 from render_node.lettering import as_panel
 from render_node.painter import Placed
-from render_node.surface import Cloud
+from render_node.people import Presence, appearances
+from render_node.surface import Surface
 
-_GONE_NS = SECOND  # after which a silent frame is not drawn, unless it is a racquet
 _RACQUETS = {frame_of(player, "racquet") for player in PLAYERS}
 _WORN = [frame_of(player, part) for player in PLAYERS for part in ("head", "racquet")]
 
@@ -38,15 +36,14 @@ class News(NamedTuple):
     frames: FrameTree
     world: Snapshot
     match: MatchState
-    clouds: Mapping[int, tuple[str, Cloud]] = {}
-    """Each person's, with its frame."""
+    people: Mapping[int, Presence] = {}
 
 
 class Stage(NamedTuple):
     station: Pose
     head: Pose
     items: list[Placed]
-    clouds: dict[str, tuple[Cloud, Pose]]
+    clouds: dict[str, tuple[Surface, Pose]]
 
 
 class Staging:
@@ -67,7 +64,7 @@ class Staging:
         world = self._foresight.world_at(
             seen_ns, news.world, partial(news.frames.track, predict=True)
         )
-        sightings = _Sightings(
+        sightings = Sightings(
             partial(self._follower.sight, news.frames, now_ns=news.now_ns, seen_ns=seen_ns)
         )
         bodies = {frame: seen.pose for frame in _WORN if (seen := sightings[frame])}
@@ -76,7 +73,8 @@ class Staging:
         station, head = self._viewpoint(seen_ns, world, news.match, sightings, display)
 
         things = self._scene.action(world, news.match, self._player)
-        people, clouds = self._people(sightings, news, display)
+        others = {n: news.people.get(n, Presence()) for n in PLAYERS if n != self._player}
+        people, clouds = appearances(others, sightings, head.position, display.opponent)
         things = [*things, *people, *self._ball_aids(world, things, head.position, display)]
         if self._player:
             things += self._panels(station, news.match, sightings)
@@ -100,7 +98,7 @@ class Staging:
         seen_ns: int,
         world: Snapshot,
         match: MatchState,
-        sightings: "_Sightings",
+        sightings: Sightings,
         display: Display,
     ) -> tuple[Pose, Pose]:
         """The station and the head."""
@@ -111,25 +109,6 @@ class Staging:
         is_followed = display.head_tracking or self._game.rig.players[self._player].seat == "mouse"
         head = is_followed and sightings[frame_of(self._player, "head")]
         return station, head.pose if head else station @ Pose(menu.STANDING_EYES)
-
-    def _people(
-        self, sightings: "_Sightings", news: News, display: Display
-    ) -> tuple[list[Item], dict[str, tuple[Cloud, Pose]]]:
-        items, clouds = [], {}
-        for player in PLAYERS:
-            if player == self._player or display.opponent == "hidden":
-                continue
-            station = sightings.station(player)
-            head, racquet = (sightings[frame_of(player, part)] for part in ("head", "racquet"))
-            frame, cloud = news.clouds.get(player, ("", None))
-            if cloud is not None and display.opponent == "surface" and (seen := sightings[frame]):
-                clouds[frame_of(player, "surface")] = cloud, seen.pose
-            elif head and racquet and head.lost_for_ns < _GONE_NS:
-                own = station.inverse()
-                items.append(figure.as_item(Posture(own @ head.pose, own @ racquet.pose), player))
-            if head and head.lost_for_ns < _GONE_NS:
-                items.append(figure.shadow(station.inverse().apply(head.pose.position), player))
-        return items, clouds
 
     def _ball_aids(
         self, world: Snapshot, things: list[Item | Label], eye: Vec3, display: Display
@@ -144,7 +123,7 @@ class Staging:
                 items += self._aids.landing_mark(ball, size_m) if display.landing_mark else []
         return items
 
-    def _panels(self, station: Pose, match: MatchState, sightings: "_Sightings") -> panels.Things:
+    def _panels(self, station: Pose, match: MatchState, sightings: Sightings) -> panels.Things:
         player, things = self._player, []
         worn = {part: sightings[frame_of(player, part)] for part in ("racquet", "head")}
         expected = self._game.rig.players[player].sensors
@@ -163,22 +142,7 @@ class Staging:
         return things
 
 
-class _Sightings(dict[str, Sighting | None]):
-    """Each frame is looked up once for a picture."""
-
-    def __init__(self, sight: "partial[Sighting | None]") -> None:
-        self._sight = sight
-
-    def __missing__(self, frame: str) -> Sighting | None:
-        self[frame] = self._sight(frame)
-        return self[frame]
-
-    def station(self, player: int) -> Pose:
-        seen = self[frame_of(player, "station")]
-        return seen.pose if seen else Pose()
-
-
-def _placed(items: list[Item], sightings: _Sightings) -> list[Placed]:
+def _placed(items: list[Item], sightings: Sightings) -> list[Placed]:
     placed = []
     for item in items:
         if item.frame == ARENA:
@@ -187,6 +151,6 @@ def _placed(items: list[Item], sightings: _Sightings) -> list[Placed]:
             if seen.lost_for_ns and item.frame in _RACQUETS:
                 faint = replace(item.paint, opacity=0.3 * item.paint.opacity)
                 placed.append((replace(item, paint=faint), seen.pose @ item.pose))
-            elif seen.lost_for_ns < _GONE_NS:
+            elif seen.lost_for_ns < GONE_NS:
                 placed.append((item, seen.pose @ item.pose))
     return placed

@@ -7,11 +7,13 @@ from courtside_core.compiled import kernel, step, vec3_at
 from courtside_core.vectors import Vec3, cross, dot, sub, unit
 
 LONGEST_EDGE_M = 0.08
-_TO_LAMPS = (0.33, 0.0, 0.22)  # in the station: from the table and above. Its length is its share
-_AMBIENT = 0.72  # a camera's colours already hold most of the light
+_TO_LAMPS = (0.22, 0.0, 0.16)  # in the station: from the table and above. Its length is its share
+_AMBIENT = 0.83  # a camera's colours already hold most of the light
+_ROWS_PER_REACH = 70  # slopes span a few centimetres of a person, or depth's steps would show
 
 Cloud = NDArray[np.float32]
 Indices = NDArray[np.uint32]
+Surface = Cloud | tuple[Cloud, Indices]  # an organised cloud, or a mesh's points and triangles
 
 
 def lit_surface(cloud: Cloud) -> tuple[Cloud, Indices]:
@@ -23,7 +25,7 @@ def lit_surface(cloud: Cloud) -> tuple[Cloud, Indices]:
 
 @kernel
 def _join(points: Cloud, channels: NDArray[np.uint8], width: int, indices: Indices) -> int:
-    count = 0
+    count, reach = 0, 1 + len(points) // width // _ROWS_PER_REACH
     for start in range(0, len(points) - width, width):
         for a in range(start, start + width - 1):
             b, c, d = a + width, a + width + 1, a + 1
@@ -36,7 +38,7 @@ def _join(points: Cloud, channels: NDArray[np.uint8], width: int, indices: Indic
                 count = _add(ab and da, a, b, d, indices, count)
                 count = _add(bc and cd, b, c, d, indices, count)
             if ab or da:
-                normal = unit(cross(_slope(points, a, width), _slope(points, a, 1)))
+                normal = unit(cross(_slope(points, a, reach * width), _slope(points, a, reach)))
                 light = _AMBIENT + dot(normal, _TO_LAMPS)
                 for channel in range(12, 15):
                     channels[a, channel] = min(255, int(light * channels[a, channel]))
@@ -52,7 +54,7 @@ def _is_near(points: Cloud, a: int, b: int) -> bool:
 @step
 def _slope(points: Cloud, a: int, stride: int) -> Vec3:
     """Across both neighbours where they are on the surface, which halves the camera's noise."""
-    after = a + stride if _is_near(points, a, a + stride) else a
+    after = a + stride if a + stride < len(points) and _is_near(points, a, a + stride) else a
     before = a - stride if a >= stride and _is_near(points, a, a - stride) else a
     return sub(vec3_at(points[after], 0), vec3_at(points[before], 0))
 

@@ -17,7 +17,7 @@ _DESCRIPTIONS = {
     "eye_distance_m": "Between the pupils, from 0 to 0.1.",
     "delay_ms": "The display's own delay, from 0 to 200.",
     "quality": "auto, low, medium or high.",
-    "opponent": "surface, figure or hidden.",
+    "opponent": "The richest form to draw them in: mesh, surface, avatar or hidden.",
     "trail": "Draws each ball's recent path.",
     "landing_mark": "Marks where each ball will bounce.",
     "test_picture": "Shows the picture for checking eyes and scale.",

@@ -12,7 +12,7 @@ from courtside_core.scene import Pixels
 from courtside_core.vectors import Vec3, clamp, dot, lerp, scale, sub, unit
 
 LENS = Pinhole(320, 240, 290.0, 290.0, 159.5, 119.5)
-_BACK_WALL_X = -1.5
+_BACKDROP_M = 4.4
 _KEY_LIGHT = unit((0.35, -0.75, -0.55))  # in the optical frame: from above and in front
 
 
@@ -22,10 +22,8 @@ class SimulatedCamera:
         rows, columns = np.indices((LENS.height, LENS.width))
         rays = np.dstack([(columns - LENS.cx) / LENS.fx, (rows - LENS.cy) / LENS.fy, rows * 0 + 1])
         rays = rays @ station_from_optical.matrix()[:3, :3].T
-        x, _, z = station_from_optical.position
-        to_wall = (_BACK_WALL_X - x) / np.minimum(rays[..., 0], -1e-9)
-        to_floor = -z / np.minimum(rays[..., 2], -1e-9)
-        self._room_mm = np.minimum(1000 * np.minimum(to_wall, to_floor), 65535).astype(np.uint16)
+        to_floor = -station_from_optical.position[2] / np.minimum(rays[..., 2], -1e-9)
+        self._room_mm = (1000 * to_floor.clip(0.0, _BACKDROP_M)).astype(np.uint16)
 
     def capture(self, capsules: Floats) -> tuple[NDArray[np.uint16], Pixels]:
         """Depth in millimetres, and colour."""

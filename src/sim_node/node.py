@@ -15,7 +15,7 @@ from courtside_ros.images import to_camera_info, to_image
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
 from courtside_ros.topics import Topic, reliable
-from courtside_sports.figure import capsules
+from courtside_sports.figure import capsules, joints_playing
 from sim_node.camera import LENS, SimulatedCamera
 from sim_node.person import SimulatedPerson
 
@@ -73,7 +73,9 @@ class SimNode(Node):
 
         def film() -> None:
             stamp_ns, posture = self._people[player].latest
-            depth_mm, colour = camera.capture(capsules(posture, player))
+            depth_mm, colour = camera.capture(
+                capsules(posture.head, joints_playing(posture), player)
+            )
             info.header = messages.to_header(stamp_ns, f"player{player}/camera_optical")
             infos.publish(info)
             colours.publish(to_image(info.header, colour, "rgb8"))

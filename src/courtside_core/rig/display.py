@@ -18,7 +18,7 @@ Stereo = Literal[
     "mono",
 ]
 Quality = Literal["auto", "low", "medium", "high"]
-Opponent = Literal["surface", "figure", "hidden"]
+Opponent = Literal["mesh", "surface", "avatar", "hidden"]
 _Pixels = Annotated[int, Field(ge=16, le=8192)]
 
 
@@ -71,7 +71,7 @@ class Display(Section):
     delay_ms: float = Field(15.0, ge=0.0, le=200.0)
     head_tracking: bool = True
     quality: Quality = "auto"
-    opponent: Opponent = "surface"
+    opponent: Opponent = "mesh"
     trail: bool = False
     landing_mark: bool = False
     test_picture: bool = False

@@ -1,0 +1,1 @@
+"""A whole person: skeletons, their filtering, and surfaces fused from several cameras."""
