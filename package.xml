@@ -32,6 +32,7 @@
 
   <!-- The libraries that rosdep cannot supply on Ubuntu 24.04 are in requirements.txt. -->
   <exec_depend>opengl</exec_depend>
+  <exec_depend>portaudio19-dev</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opengl</exec_depend>

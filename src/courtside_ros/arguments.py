@@ -22,9 +22,10 @@ class Arguments(Section):
     player1: Literal[Seat, ""] = Field("", description="Who plays at the -x end.")
     player2: Literal[Seat, ""] = Field("", description="Who plays at the +x end.")
     seed: int = Field(0, ge=0, lt=2**63, description="Fixes the bots' and the machine's choices.")
-    headless: bool = Field(False, description="Open no windows; images are still on their topics.")
+    headless: bool = Field(False, description="No windows and no sound; images stay on topics.")
     record: str = Field("", description="A new folder to record a bag into from the start.")
     record_people: bool = Field(False, description="Keep real people's point clouds in bags.")
+    wav: str = Field("", description="A folder to write what each player hears into.")
     rviz: bool = Field(False, description="Also start RViz, with Courtside's layout.")
     spectator: Literal["auto", "free", ""] = Field("", description="Add a spectator's camera.")
     video: str = Field("", description="A new MP4 file to film the spectator's view into.")
@@ -47,6 +48,15 @@ class Launch:
             return bool(self.arguments.spectator)
         display = self.game.rig.players[player].display
         return bool(display and display.window)
+
+    @property
+    def sound_outputs(self) -> list[int]:
+        """The players with a `sound` section or, if there are none, the first with a window."""
+        players = self.game.rig.players.items()
+        if self.arguments.headless:
+            return []
+        watching = [number for number, _ in players if self.has_window(number)]
+        return [number for number, player in players if player.sound] or watching[:1]
 
 
 def described(activity: str) -> dict[str, str]:

@@ -51,6 +51,7 @@ def describe_nodes(launch: Launch) -> list[NodeDescription]:
     kinds = ["physics", "referee", "recorder", "marker"]
     has_keyboard = any(player.display and player.display.window for player in players.values())
     kinds += ["tracker"] * (seats != {"external"} or has_keyboard) + ["sim"] * ("bot" in seats)
+    kinds += ["audio"] * bool(launch.sound_outputs or launch.arguments.wav)
     nodes = [NodeDescription(f"{kind}_node", kind, given) for kind in kinds]
     for number, player in players.items():
         own = given | {"player": str(number)}

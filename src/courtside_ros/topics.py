@@ -6,7 +6,7 @@ from courtside.msg import BallState, Contact, Event, Events, MatchState, WorldSt
 from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import Path
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
-from sensor_msgs.msg import CameraInfo, Image, Joy, PointCloud2
+from sensor_msgs.msg import CameraInfo, Image, Joy, JoyFeedback, PointCloud2
 from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
@@ -51,6 +51,7 @@ MATCH_STATE = Topic("/match/state", MatchState, latched(1))
 MARKERS = Topic("/markers", MarkerArray, reliable(10))
 DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray, reliable(20))
 JOY = Topic("/playerN/joy", Joy, reliable(100))
+HAPTICS = Topic("/playerN/haptics", JoyFeedback, reliable(10))
 WINDOW_INPUT = Topic("/playerN/window_input", Joy, reliable(100))
 POINTS = Topic("/playerN/depth/points", PointCloud2, reliable(2))
 RAW_POINTS = Topic("/playerN/depth/raw_points", PointCloud2, reliable(1))

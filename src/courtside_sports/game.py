@@ -3,6 +3,7 @@
 import pkgutil
 from dataclasses import dataclass
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -17,6 +18,7 @@ from courtside_core.errors import CourtsideError, not_one_of
 from courtside_core.names import ARENA, frame_of
 from courtside_core.pose import Pose, Transform
 from courtside_core.rig import Rig, Seat
+from courtside_core.sound import Sounds
 from courtside_sports.seats import seated
 
 ACTIVITIES = sorted(m.name for m in pkgutil.iter_modules([str(Path(__file__).parent)]) if m.ispkg)
@@ -106,6 +108,10 @@ class Game:
 
     def scene(self) -> Scene:
         return self._part("scene").Scene(self)
+
+    def sounds(self) -> Sounds:
+        has_own = find_spec(f"{self.activity.__name__}.sounds")
+        return self._part("sounds").Sounds(self) if has_own else Sounds()
 
     def bot(self, player: int) -> Performer:
         return self._part("bot").Bot(self, player)

@@ -42,7 +42,7 @@ def seated(rig: Rig, seats: dict[int, Seat], simulated_ports: Path) -> Rig:
             changes = {"display": player.display if own_window else DESKTOP}
         else:
             changes = {"robot": player.robot, "camera": player.camera}
-        players[name] = kept.model_copy(update=changes)
+        players[name] = kept.model_copy(update=changes | {"sound": player.sound})
     used = {sensor.tracker for player in players.values() for sensor in player.sensors.values()}
     trackers = {name: tracker for name, tracker in trackers.items() if name in used}
     return rig.model_copy(update={"trackers": trackers, **players})

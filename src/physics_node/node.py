@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from courtside.msg import Events
+from sensor_msgs.msg import JoyFeedback
 
 from courtside_core.clock import MS, SECOND
 from courtside_core.compiled import compiling
@@ -16,6 +17,7 @@ from courtside_ros import messages, topics, wire
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
 from courtside_ros.tf_listener import TfListener
+from physics_node.haptics import Haptics
 
 STATE_PERIOD_NS = SECOND // 30
 _HEARTBEAT_NS = 100 * MS
@@ -37,6 +39,7 @@ class PhysicsNode(Node):
         self._foreseen: list[Event] = []
         self._held_buttons: dict[int, set[int]] = {player: set() for player in PLAYERS}
         self._perception = game.rig.perception and Perception(game.rig.perception, game.random(3))
+        self._haptics = Haptics(game.sounds())
 
         self._states = self.publisher(topics.BALL_STATE)
         self._bodies = self.publisher(topics.WORLD_STATE)
@@ -44,6 +47,7 @@ class PhysicsNode(Node):
         self._events = self.publisher(topics.WORLD_EVENTS)
         self._journal = self.publisher(topics.JOURNAL)
         self._paths = self.publisher(topics.BALL_PATH)
+        self._pulses = {player: self.publisher(topics.HAPTICS.of(player)) for player in PLAYERS}
         self._perceived = self._perception and self.publisher(topics.BALL_PERCEIVED)
         self.publisher(topics.TF_STATIC).publish(wire.encode_transforms(game.static_transforms()))
         self.subscribe(topics.BALL_LAUNCH, self._on_launch)
@@ -91,6 +95,9 @@ class PhysicsNode(Node):
 
     def _publish_state(self, now_ns: int, committed: list[Event]) -> None:
         world, foreseen = self._timeline.foresee(self._stand_in, now_ns)
+        for player, intensity in self._haptics.changes(now_ns, committed + foreseen, world).items():
+            pulse = JoyFeedback(type=JoyFeedback.TYPE_RUMBLE, intensity=intensity)
+            self._pulses[player].publish(pulse)
         changes = [event.ball for event in (*committed, *self._foreseen, *foreseen) if event.ball]
         self._foreseen = foreseen
         changed = {ball.id for ball in changes}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cache
-from itertools import count
 from pathlib import Path
 
 from rclpy.qos import DurabilityPolicy
@@ -18,6 +17,7 @@ from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, W
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
+from courtside_core.paths import unused
 from courtside_ros.installation import shared_file
 from courtside_ros.topics import Topic
 
@@ -28,8 +28,7 @@ _FOREVER = QosTime(9223372036, 854775807)
 class Bag:
     def __init__(self, folder: Path, topics: Iterable[Topic]) -> None:
         """If `folder` exists, the bag goes beside it with a number added."""
-        beside = (folder.with_name(f"{folder.name}_{number}") for number in count(2))
-        self.folder = next(f for f in beside if not f.exists()) if folder.exists() else folder
+        self.folder = unused(folder)
         self._writer = Writer(self.folder, version=8, storage_plugin=StoragePlugin.MCAP)
         self._writer.set_compression(CompressionMode.STORAGE, CompressionFormat.ZSTD)
         self._writer.set_custom_data("courtside_format", str(FORMAT_VERSION))

@@ -12,6 +12,7 @@ from courtside_core.pose import Pose
 from courtside_core.rig.camera import Camera
 from courtside_core.rig.display import Display
 from courtside_core.rig.network import Network
+from courtside_core.rig.sound import Sound
 from courtside_core.rig.trackers import Sensor, Tracker
 from courtside_core.rig.values import FilePath, Frame, Placement
 
@@ -43,6 +44,7 @@ class Player(Section):
     hand: Sensor | None = None
     camera: Camera | None = None
     display: Display | None = None
+    sound: Sound | None = None
     robot: Robot | None = None
 
     @property

@@ -1,0 +1,1 @@
+"""Plays contacts where and when they happen, and speaks the calls."""

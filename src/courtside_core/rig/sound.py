@@ -1,0 +1,18 @@
+"""What a player listens through. docs/sound.md describes each key."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from courtside_core.documents import Section
+
+
+class Sound(Section):
+    device: str | None = None
+    """Part of an output's name. Unset, the system's default."""
+    through: Literal["headphones", "speakers"] = "headphones"
+    volume: float = Field(1.0, ge=0.0, le=4.0)
+    delay_ms: float = Field(0.0, ge=0.0, le=300.0)
+    """What the output adds without telling the computer, as a Bluetooth link does."""
+    speech: bool = True
+    voice: str = Field("en", pattern=r"^\w[\w+-]*$")
