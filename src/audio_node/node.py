@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from audio_node.listener import Listener
-from courtside_core.clock import MS, SECOND, tick_at_or_before
+from courtside_core.clock import MS, SECOND, JumpWatch, tick_at_or_before
 from courtside_core.compiled import compiling
 from courtside_core.cues import Cues
 from courtside_core.rig.sound import Sound
@@ -32,6 +32,7 @@ class AudioNode(Node):
         with compiling():
             self._stand_in, self._frames = self.game.world(), TfListener(self).frames
         self._sounds, self._cues = self.game.sounds(), Cues()
+        self._time = JumpWatch()
         self._match: MatchState | None = None
         self._logged: list[str] = []
         self._open_outputs()
@@ -40,6 +41,7 @@ class AudioNode(Node):
         self._view = WorldView(self)
         self.subscribe(topics.WORLD_EVENTS, self._on_events)
         self.subscribe(topics.MATCH_STATE._replace(qos=topics.latched(10)), self._on_match)
+        self.subscribe(topics.SPEECH, lambda words: self._say(words.data))
         self.create_timer(_STEP_NS / SECOND, self._look_ahead)
 
     def work(self, stopping: threading.Event) -> None:
@@ -79,6 +81,8 @@ class AudioNode(Node):
 
     def _look_ahead(self) -> None:
         now_ns = self.now_ns()
+        if self._time.went_back(now_ns):
+            self._cues = Cues()
         self._stand_in.restore(self._view.snapshot(now_ns))
         track = partial(self._frames.track, predict=True)
         self._play(self._stand_in.advance(tick_at_or_before(now_ns + self._ahead_ns), track))
@@ -97,7 +101,11 @@ class AudioNode(Node):
     def _on_match(self, message: Any) -> None:
         """The first state is the latched one, and may be long past."""
         before, self._match = self._match, messages.from_match_state(message)
-        if before and (call := self._sounds.announcement(before, self._match).strip()):
+        if before:
+            self._say(self._sounds.announcement(before, self._match))
+
+    def _say(self, call: str) -> None:
+        if call.strip():
             for listener in self._listeners:
                 listener.unspoken = self.game.rig.with_names(call)
 

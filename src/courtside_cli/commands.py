@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from courtside_cli import bag_commands
+
 app = typer.Typer(
     help="Life-size, head-tracked, stereo virtual sport on ROS 2.",
     no_args_is_help=True,
@@ -127,6 +129,9 @@ def fit(
     from courtside_sports.shots import load_court
 
     print_fits(load_court(sport, open_table=open_table, rig=rig), file, plot)
+
+
+app.add_typer(bag_commands.app)
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from collections import Counter
+from typing import IO
 
 from courtside_core.errors import CourtsideError
 from courtside_ros.arguments import Launch
@@ -21,10 +22,12 @@ _LIBC = ctypes.CDLL(None)
 
 
 class Supervisor:
-    def __init__(self, graph: Graph, *, log_level: str = "info") -> None:
+    def __init__(
+        self, graph: Graph, *, log_level: str = "info", output: IO[str] | None = None
+    ) -> None:
         self.stopping = threading.Event()
         self.failed = False
-        self._graph = graph
+        self._graph, self._output = graph, output
         self._log_level = ["--log-level", log_level]
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
         self._restarts: Counter[str] = Counter()
@@ -32,7 +35,7 @@ class Supervisor:
 
     def __enter__(self) -> "Supervisor":
         on_stop_signal(self.stopping.set)
-        print(self._graph.summary, flush=True)
+        print(self._graph.summary, file=self._output, flush=True)
         for node in self._graph.nodes:
             self._start_node(node)
         if self._graph.viewer:

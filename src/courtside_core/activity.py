@@ -1,7 +1,7 @@
 """The five parts of an activity. The nodes know an activity only through these."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from courtside_core.pose import Floats
 from courtside_core.scene import Item, Label
@@ -13,6 +13,20 @@ if TYPE_CHECKING:
 
 Tracker = Callable[[str, "Stamps"], Floats]
 """A frame's poses in the arena at the given stamps: rows of x y z qx qy qz qw, NaN if unknown."""
+
+
+class CourtLines(NamedTuple):
+    """Where a stroke should land, with the net at x = 0. A racquet sport has them as `LINES`."""
+
+    surface: str
+    half_length_m: float
+    half_width_m: float
+
+    def enclose(self, ball_at: Vec3) -> bool:
+        """A ball's centre may be past a line that it touches."""
+        margin_m = 0.035
+        x, y, _ = ball_at
+        return abs(x) < self.half_length_m + margin_m and abs(y) < self.half_width_m + margin_m
 
 
 class World(Protocol):

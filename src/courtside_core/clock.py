@@ -18,3 +18,15 @@ def tick_at_or_before(stamp_ns: int) -> int:
 
 def tick_at_or_after(stamp_ns: int) -> int:
     return -(-stamp_ns // TICK_NS) * TICK_NS
+
+
+class JumpWatch:
+    """Notices a bag that loops or seeks, or a simulator that is reset."""
+
+    def __init__(self) -> None:
+        self._last_ns = 0
+
+    def went_back(self, now_ns: int) -> bool:
+        """Since the last call. A small correction to a computer's clock does not count."""
+        before_ns, self._last_ns = self._last_ns, now_ns
+        return now_ns < before_ns - 100 * MS

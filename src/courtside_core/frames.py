@@ -1,23 +1,26 @@
 """The TF tree: where any frame was, or will be, in the arena."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
-from courtside_core.clock import NEVER_NS
+from courtside_core.clock import NEVER_NS, SECOND
 from courtside_core.errors import CourtsideError
-from courtside_core.history import History, Stamps
+from courtside_core.history import SAMPLES_KEPT, History, Stamps
 from courtside_core.names import ARENA
 from courtside_core.pose import Floats, Pose, Transform
 
 MOST_LINKS = 1024
+_FARTHEST_AHEAD_NS = 2 * SECOND  # one stamp from the far future would shut out all that follow
 _IDENTITY = np.array([[0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]])
 
 _Route = list[tuple[History, bool]]  # each link, and whether it is crossed towards its parent
 
 
 class FrameTree:
-    def __init__(self) -> None:
+    def __init__(self, samples_kept: int = SAMPLES_KEPT) -> None:
+        self._samples_kept = samples_kept
         self._links: dict[str, History] = {}
         self._routes: dict[tuple[str, str], _Route | None] = {}
 
@@ -30,9 +33,28 @@ class FrameTree:
         if link is None or (link.parent, link.static) != (parent, static):
             if link is None and len(self._links) >= MOST_LINKS:
                 raise CourtsideError(f"TF has more than {MOST_LINKS} frames")
-            link = self._links[child] = History(parent, static=static)
+            link = self._links[child] = History(parent, static=static, kept=self._samples_kept)
             self._routes.clear()
         link.add(stamp_ns, pose.normalised())
+
+    def add_received(
+        self, transforms: Iterable[Transform], now_ns: int, *, static: bool
+    ) -> list[str]:
+        """Adds those that are sound, and says why each of the others is not."""
+        refusals = []
+        for transform in transforms:
+            try:
+                if transform.stamp_ns > now_ns + _FARTHEST_AHEAD_NS and not static:
+                    raise CourtsideError(f"'{transform.child}' is stamped in the future")
+                self.add(transform, static=static)
+            except CourtsideError as error:
+                refusals.append(str(error))
+        return refusals
+
+    def forget_motion(self) -> None:
+        """After time has jumped back, every new sample would be dropped as an old one."""
+        self._links = {name: link for name, link in self._links.items() if link.static}
+        self._routes.clear()
 
     @staticmethod
     def warm_up() -> None:

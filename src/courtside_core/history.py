@@ -24,15 +24,15 @@ from courtside_core.vectors import (
 
 Stamps = NDArray[np.int64]
 
-_SAMPLES_KEPT = 4096
+SAMPLES_KEPT = 4096
 
 
 class History:
-    def __init__(self, parent: str, *, static: bool) -> None:
+    def __init__(self, parent: str, *, static: bool, kept: int = SAMPLES_KEPT) -> None:
         self.parent = parent
         self.static = static
         self.newest_ns = -1
-        capacity = 1 if static else 2 * _SAMPLES_KEPT
+        capacity = 1 if static else 2 * kept
         self._stamps = np.empty(capacity, np.int64)
         self._poses = np.empty((capacity, 7))
         self._count = 0
@@ -45,9 +45,9 @@ class History:
         elif stamp_ns <= self.newest_ns:
             return
         elif self._count == len(self._stamps):
-            self._stamps[:_SAMPLES_KEPT] = self._stamps[_SAMPLES_KEPT:]
-            self._poses[:_SAMPLES_KEPT] = self._poses[_SAMPLES_KEPT:]
-            self._count = _SAMPLES_KEPT
+            self._count //= 2
+            self._stamps[: self._count] = self._stamps[self._count :]
+            self._poses[: self._count] = self._poses[self._count :]
         self._stamps[self._count] = self.newest_ns = stamp_ns
         self._poses[self._count] = pose.position + pose.orientation
         self._count += 1

@@ -83,7 +83,10 @@ class Timeline:
         command = command._replace(stamp_ns=self.committed_ns, ball=ball)
         done.journal.append(command)
         done.events.append(command)
-        done.events.extend(self._world.apply(command))
+        results = self._world.apply(command)
+        done.events.extend(results)
+        # A machine's ball depends on how many went before, which a late recorder cannot know.
+        done.journal.extend(event for event in results if event.kind == "launch")
         if command.kind == "roll_call":
             done.events.extend(self._about("found", frame) for frame in sorted(self.tracked))
 

@@ -3,11 +3,13 @@
 import json
 import os
 import shutil
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from courtside_core.errors import REFUSED, CourtsideError
+from courtside_core.rig.network import Network
 from courtside_devices.is900.budget import check_serial_lines
 from courtside_ros.arguments import Launch, has_display
 from courtside_ros.installation import shared_file
@@ -21,7 +23,7 @@ MOST_RESTARTS = 10
 class NodeDescription:
     executable: str
     name: str
-    parameters: dict[str, str]
+    parameters: Mapping[str, str | bool]
     has_window: bool = False
 
     @property
@@ -39,6 +41,7 @@ class Graph:
     nodes: list[NodeDescription]
     viewer: list[str]
     """The command that starts RViz, if it is wanted."""
+    network: Network | None
     environment: dict[str, str]
     summary: str
     claim: IO[str]
@@ -68,16 +71,19 @@ def describe_nodes(launch: Launch) -> list[NodeDescription]:
 
 def prepare(launch: Launch) -> Graph:
     """Checks everything that can be checked, so that a launch which must fail starts nothing."""
-    nodes, arguments = describe_nodes(launch), launch.arguments
-    if (arguments.rviz or any(node.has_window for node in nodes)) and not has_display():
-        raise CourtsideError("a window is wanted, but there is no display; add headless:=true")
-    if arguments.rviz and not shutil.which("rviz2"):
-        raise CourtsideError("rviz:=true needs rviz2, which comes with a ROS 2 distribution")
-    for output in filter(None, (arguments.record, arguments.video)):
+    for output in filter(None, (launch.arguments.record, launch.arguments.video)):
         _check_new_folder(Path(output).expanduser().absolute())
     check_serial_lines(launch.game.rig)
-    viewer = ["rviz2", "-d", str(shared_file("config/courtside.rviz"))] if arguments.rviz else []
-    return Graph(nodes, viewer, *plan_network(launch.game.rig.network), claim_domain())
+    return prepare_nodes(describe_nodes(launch), launch.arguments.rviz, launch.game.rig.network)
+
+
+def prepare_nodes(nodes: list[NodeDescription], rviz: bool, network: Network | None) -> Graph:
+    if (rviz or any(node.has_window for node in nodes)) and not has_display():
+        raise CourtsideError("a window is wanted, but there is no display; add headless:=true")
+    if rviz and not shutil.which("rviz2"):
+        raise CourtsideError("rviz:=true needs rviz2, which comes with a ROS 2 distribution")
+    viewer = ["rviz2", "-d", str(shared_file("config/courtside.rviz"))] if rviz else []
+    return Graph(nodes, viewer, network, *plan_network(network), claim_domain())
 
 
 def _check_new_folder(folder: Path) -> None:

@@ -3,6 +3,7 @@
 import os
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 from ament_index_python import PackageNotFoundError, get_package_prefix
 
@@ -32,3 +33,7 @@ def prefix() -> Path:
 
 def shared_file(name: str) -> Path:
     return prefix() / "share" / PACKAGE / name
+
+
+def package_version() -> str:
+    return ElementTree.parse(shared_file("package.xml")).findtext("version", "")

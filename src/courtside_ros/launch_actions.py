@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,26 +17,37 @@ from launch.actions import (
 from launch.event_handlers import OnShutdown
 from launch_ros.actions import Node
 
+from courtside_ros import replay
 from courtside_ros.arguments import described, resolve
-from courtside_ros.graph import MOST_RESTARTS, RESTART_DELAY_S, NodeDescription, prepare
+from courtside_ros.graph import MOST_RESTARTS, RESTART_DELAY_S, Graph, NodeDescription, prepare
 from courtside_ros.installation import PACKAGE
 from launch import LaunchContext, LaunchDescription
 
+_Prepare = Callable[[dict[str, str]], Graph]
+
 
 def launch_description(activity: str) -> LaunchDescription:
+    return _describe(activity, described(activity), lambda given: prepare(resolve(activity, given)))
+
+
+def replay_description() -> LaunchDescription:
+    return _describe("replay", replay.described(), replay.prepare)
+
+
+def _describe(file: str, arguments: dict[str, str], prepared: _Prepare) -> LaunchDescription:
     declarations = [
         DeclareLaunchArgument(name, default_value="", description=description)
-        for name, description in described(activity).items()
+        for name, description in arguments.items()
     ]
-    return LaunchDescription([*declarations, OpaqueFunction(function=_start, args=[activity])])
+    start = OpaqueFunction(function=_start, args=[file, list(arguments), prepared])
+    return LaunchDescription([*declarations, start])
 
 
-def _start(context: LaunchContext, activity: str) -> list[Any]:
-    names = list(described(activity))
+def _start(context: LaunchContext, file: str, names: list[str], prepared: _Prepare) -> list[Any]:
     # Inside a lab's own launch file, the other arguments on the command line are that file's.
-    if any(Path(word).name == f"{activity}.launch.py" for word in sys.argv):
-        names += [word.partition(":=")[0] for word in context.argv if ":=" in word]
-    graph = prepare(resolve(activity, {n: context.launch_configurations[n] for n in names}))
+    if any(Path(word).name == f"{file}.launch.py" for word in sys.argv):
+        names = names + [word.partition(":=")[0] for word in context.argv if ":=" in word]
+    graph = prepared({name: context.launch_configurations[name] for name in names})
     # The nodes start with `env python3`, which must be this Python.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
     release = OnShutdown(on_shutdown=lambda _event, _context: graph.claim.close())

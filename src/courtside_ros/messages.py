@@ -74,6 +74,13 @@ def to_contact(event: Event, ball: BallState) -> msg.Contact:
     return msg.Contact(ball=ball.id, **where, **_motion(ball))
 
 
+def from_contact(contact: msg.Contact) -> Event:
+    stamp_ns = from_time(contact.header.stamp)
+    motion = from_xyz(contact.position), from_xyz(contact.velocity), from_xyz(contact.spin)
+    ball = BallState(stamp_ns, contact.ball, *motion)
+    return Event(stamp_ns, "contact", contact.player, contact.surface, contact.part, ball)
+
+
 def to_event(event: Event) -> msg.Event:
     return msg.Event(
         stamp=to_time(event.stamp_ns),
@@ -106,6 +113,6 @@ def to_match_state(stamp_ns: int, activity: str, match: MatchState) -> msg.Match
 def from_match_state(match: msg.MatchState) -> MatchState:
     if len(match.score) != 2 or len(match.games) != 2:
         raise CourtsideError("a match state needs a score and a count of games for each player")
-    tallies = tuple(match.score), tuple(match.games)
+    tallies = tuple(map(int, match.score)), tuple(map(int, match.games))
     play = match.turn, match.winner, match.streak, match.call, match.mode
     return MatchState(match.phase, *tallies, *play, match.title, match.text, tuple(match.choices))

@@ -9,9 +9,12 @@ from typing import Any
 import rclpy.node
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.clock import Clock
+from rclpy.clock_type import ClockType
 from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.publisher import Publisher
 from rclpy.subscription import Subscription
+from rclpy.timer import Timer
 
 from courtside_core.activity import Performer
 from courtside_core.errors import CourtsideError
@@ -39,12 +42,19 @@ class Node(rclpy.node.Node):
         self._reported_s = time.monotonic()
 
     def start(self) -> None:
-        activity = self._fixed_parameter("activity", "table_tennis", "The activity to play.")
-        given = {n: self._fixed_parameter(n, "", about) for n, about in described(activity).items()}
-        self.launch = resolve(activity, given)
+        about = "Show a recorded game: a bag, or /session to wait for one that is playing."
+        if source := self._fixed_parameter("replay", "", about):
+            from courtside_ros import replay  # which loads the bag reader
+
+            given = {n: self._fixed_parameter(n, "", a) for n, a in replay.described().items()}
+            self.launch = replay.resolve(replay.session_from(source, self), given)
+        else:
+            activity = self._fixed_parameter("activity", "table_tennis", "The activity to play.")
+            given = {n: self._fixed_parameter(n, "", a) for n, a in described(activity).items()}
+            self.launch = resolve(activity, given)
         self.game = self.launch.game
         self._diagnostics = self.publisher(topics.DIAGNOSTICS)
-        self.create_timer(1.0, self._report)
+        self.create_steady_timer(1.0, self._report)
 
     work: Callable[[threading.Event], None] | None = None
     """A node with a loop of its own runs it here, until the event is set. ROS spins beside it."""
@@ -58,6 +68,10 @@ class Node(rclpy.node.Node):
 
     def now_ns(self) -> int:
         return self.get_clock().now().nanoseconds
+
+    def create_steady_timer(self, period_s: float, callback: Callable[[], None]) -> Timer:
+        """It goes on while a bag is paused."""
+        return self.create_timer(period_s, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     def own_player(self, *, may_spectate: bool = False) -> int:
         player = self._fixed_parameter("player", "1", "The player that this node serves: 1 or 2.")

@@ -1,16 +1,19 @@
 """Every topic, with its type and quality of service. docs/topics.md is checked against this."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from courtside.msg import BallState, Contact, Event, Events, MatchState, WorldState
 from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import Path
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image, Joy, JoyFeedback, PointCloud2
 from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
+from courtside_core.names import PLAYERS
 from courtside_core.rig.camera import Camera
 
 
@@ -36,7 +39,10 @@ class Topic(NamedTuple):
         return self._replace(name=self.name.replace("N/", f"{player}/").replace("EYE", eye))
 
 
+SESSION = Topic("/session", String, latched(1))
+CLOCK = Topic("/clock", Clock, reliable(1))
 TF = Topic("/tf", TFMessage, reliable(100))
+EVERY_TF = TF._replace(qos=reliable(1000))  # physics and its bag must agree, even after a stall
 TF_STATIC = Topic("/tf_static", TFMessage, latched(100))
 BALL_STATE = Topic("/ball/state", BallState, reliable(100))
 BALL_LAUNCH = Topic("/ball/launch", BallState, reliable(1000))
@@ -48,6 +54,7 @@ WORLD_EVENTS = Topic("/world/events", Events, reliable(1000))
 COMMANDS = Topic("/physics/commands", Event, reliable(1000))
 JOURNAL = Topic("/physics/journal", Event, latched(1000))
 MATCH_STATE = Topic("/match/state", MatchState, latched(1))
+SPEECH = Topic("/speech", String, reliable(10))
 MARKERS = Topic("/markers", MarkerArray, reliable(10))
 DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray, reliable(20))
 JOY = Topic("/playerN/joy", Joy, reliable(100))
@@ -63,6 +70,16 @@ ROBOT_DESCRIPTION = Topic("/robot_description", String, latched(1))
 
 EYES = ("left", "right")
 RECORD_SERVICE = "/recorder/record"
+
+
+def recorded(clouds_of: Iterable[int] = ()) -> list[Topic]:
+    """Without clouds, this is config/topics.txt."""
+    return [
+        *(SESSION, EVERY_TF, TF_STATIC, BALL_STATE, BALL_LAUNCH, BALL_CONTACTS, BALL_PERCEIVED),
+        *(WORLD_STATE, WORLD_EVENTS, JOURNAL, MATCH_STATE._replace(qos=latched(100)), DIAGNOSTICS),
+        *map(JOY.of, PLAYERS),
+        *map(POINTS.of, clouds_of),
+    ]
 
 
 def match_service(request: str) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from courtside_core.activity import Controls, Performer, Rules, Scene, World
+from courtside_core.activity import Controls, CourtLines, Performer, Rules, Scene, World
 from courtside_core.cache import cache_folder
 from courtside_core.documents import Document, Section, explain, merged
 from courtside_core.errors import CourtsideError, not_one_of
@@ -19,6 +19,7 @@ from courtside_core.names import ARENA, frame_of
 from courtside_core.pose import Pose, Transform
 from courtside_core.rig import Rig, Seat
 from courtside_core.sound import Sounds
+from courtside_core.state import MatchState
 from courtside_sports.seats import seated
 
 ACTIVITIES = sorted(m.name for m in pkgutil.iter_modules([str(Path(__file__).parent)]) if m.ispkg)
@@ -80,6 +81,10 @@ class Game:
     def name(self) -> str:
         return _short_name(self.activity)
 
+    @property
+    def lines(self) -> CourtLines | None:
+        return getattr(self.activity, "LINES", None)
+
     def random(self, *purpose: int) -> np.random.Generator:
         """A stream of its own for each purpose, all fixed by the seed."""
         return np.random.default_rng([self.seed, *purpose])
@@ -110,14 +115,21 @@ class Game:
         return self._part("scene").Scene(self)
 
     def sounds(self) -> Sounds:
-        has_own = find_spec(f"{self.activity.__name__}.sounds")
-        return self._part("sounds").Sounds(self) if has_own else Sounds()
+        return self._part("sounds").Sounds(self) if self._has("sounds") else Sounds()
+
+    def resumed_rules(self, state: MatchState) -> Rules | None:
+        """Rules that stand at a recorded state, if the state says enough."""
+        can_resume = self._has("resumption")
+        return self._part("resumption").resumed_rules(self, state) if can_resume else None
 
     def bot(self, player: int) -> Performer:
         return self._part("bot").Bot(self, player)
 
     def controls(self, player: int) -> Controls:
         return self._part("controls").Controls(self, player)
+
+    def _has(self, part: str) -> bool:
+        return find_spec(f"{self.activity.__name__}.{part}") is not None
 
     def _part(self, name: str) -> ModuleType:
         """Imported on demand, so that each node loads only what it runs."""

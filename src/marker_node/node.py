@@ -22,9 +22,9 @@ class MarkerNode(Node):
         self._scenery = [to_marker(item, Duration()) for item in self._scene.scenery(0)]
         self._view: WorldView | None = None
         self._markers = self.publisher(topics.MARKERS)
-        self._action = self.create_timer(_ACTION_PERIOD_S, self._show_action)
+        self._action = self.create_steady_timer(_ACTION_PERIOD_S, self._show_action)
         self._action.cancel()
-        self.create_timer(_SCENERY_PERIOD_S, self._show_scenery)
+        self.create_steady_timer(_SCENERY_PERIOD_S, self._show_scenery)
 
     def _show_scenery(self) -> None:
         if self._markers.get_subscription_count():

@@ -1,31 +1,19 @@
 """recorder_node: subscribes only while it records."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from std_srvs.srv import SetBool
 
+from courtside_core.clock import JumpWatch
 from courtside_core.errors import CourtsideError
 from courtside_ros import topics
 from courtside_ros.arguments import new_recording_folder
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
-from courtside_ros.topics import Topic
-from recorder_node.bag import Bag
-
-_ALWAYS = (
-    topics.TF._replace(qos=topics.reliable(1000)),
-    topics.TF_STATIC,
-    topics.BALL_STATE,
-    topics.BALL_LAUNCH,
-    topics.BALL_CONTACTS,
-    topics.WORLD_STATE,
-    topics.WORLD_EVENTS,
-    topics.JOURNAL,
-    topics.MATCH_STATE,
-    topics.DIAGNOSTICS,
-)
+from recorder_node.bag import COMMIT_PERIOD_S, Bag
 
 
 class RecorderNode(Node):
@@ -35,13 +23,15 @@ class RecorderNode(Node):
         super().start()
         self._listening: list[Any] = []
         self._failure = ""
+        self._time = JumpWatch()
         if self.launch.arguments.record:
             self._open()
         self.create_service(SetBool, topics.RECORD_SERVICE, self._on_request)
+        self.create_steady_timer(COMMIT_PERIOD_S, partial(self._safely, Bag.commit))
 
     def close(self) -> None:
-        if bag := self._stop():
-            bag.close()
+        self._safely(Bag.close)
+        self._stop()
 
     def health(self) -> tuple[list[str], dict[str, object]]:
         problems = [self._failure] if self._failure else []
@@ -52,24 +42,19 @@ class RecorderNode(Node):
             bag = self._bag or (self._open() if request.data else None)
             if not request.data:
                 self.close()
-            response.success, response.message = True, str(bag.folder) if bag else "not recording"
-        except (CourtsideError, OSError) as error:
+            response.success = not (bag and self._failure)
+            response.message = (self._failure or str(bag.folder)) if bag else "not recording"
+        except CourtsideError as error:
             response.success, response.message = False, str(error)
         return response
 
-    def _wanted(self) -> list[Topic]:
-        wanted = [*_ALWAYS, topics.BALL_PERCEIVED] if self.game.rig.perception else [*_ALWAYS]
-        for number, player in self.game.rig.players.items():
-            wanted.append(topics.JOY.of(number))
-            if player.camera and (player.seat == "bot" or self.launch.arguments.record_people):
-                wanted.append(topics.POINTS.of(number))
-        return wanted
-
     def _open(self) -> Bag:
-        folder = (
-            Path(self.launch.arguments.record or new_recording_folder()).expanduser().absolute()
+        arguments, players = self.launch.arguments, self.game.rig.players
+        folder = Path(arguments.record or new_recording_folder()).expanduser().absolute()
+        filmed = (n for n, player in players.items() if player.camera)
+        wanted = topics.recorded(
+            clouds_of=[n for n in filmed if players[n].seat == "bot" or arguments.record_people]
         )
-        wanted = self._wanted()
         try:
             self._bag, self._failure = Bag(folder, wanted), ""
         except OSError as error:
@@ -80,20 +65,28 @@ class RecorderNode(Node):
         self.get_logger().info(f"recording to {self._bag.folder}")
         return self._bag
 
-    def _stop(self) -> Bag | None:
+    def _stop(self) -> None:
         bag, self._bag = self._bag, None
         while bag and self._listening:
             self.destroy_subscription(self._listening.pop())
-        return bag
 
     def _write(self, topic: str, data: bytes) -> None:
+        now_ns = self.now_ns()
+        if self._time.went_back(now_ns) and self._bag:  # a bag's stamps must rise
+            self.close()
+            self._open()
+        else:
+            self._safely(lambda bag: bag.write(topic, now_ns, data))
+            self.counts["messages"] += 1
+
+    def _safely(self, action: Callable[[Bag], None]) -> None:
         try:
             if self._bag:
-                self._bag.write(topic, self.now_ns(), data)
-                self.counts["messages"] += 1
+                action(self._bag)
         except OSError as error:
+            assert self._bag
+            self._failure = f"recording stopped: {error.strerror}. {self._bag.folder} is kept"
             self._stop()
-            self._failure = f"recording stopped: {error.strerror}"
             self.get_logger().error(self._failure)
 
 

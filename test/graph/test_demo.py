@@ -1,5 +1,6 @@
 """The demo's bag is read with MCAP's own library as well as the one that wrote it."""
 
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -50,6 +51,10 @@ def test_the_headless_demo_leaves_a_rally_in_its_bag_and_two_pictures(courtside,
     assert summary.statistics.message_count == sum(map(len, bag.values()))
     static = next(channel for channel in summary.channels.values() if channel.topic == "/tf_static")
     assert yaml.safe_load(static.metadata["offered_qos_profiles"])[0]["durability"] == 1  # latched
+
+    check = courtside("resimulate", out / "bag", "--check")
+    assert check.wait(60) == 0
+    assert re.search(r"Score: (.+); recorded: \1\.", check.output)
 
     again = courtside("demo", "--headless", "--out", out)
     assert again.wait(60) == 2

@@ -1,5 +1,6 @@
 """Where things are, in metres in the arena frame."""
 
+from courtside_core.activity import CourtLines
 from courtside_core.pose import Pose
 from courtside_core.vectors import ZERO
 
@@ -18,6 +19,7 @@ BLADE_THICKNESS = 0.01
 OWN_FRAME = {1: Pose(), 2: Pose(ZERO, (0.0, 0.0, 1.0, 0.0))}
 STATIONS = {player: own @ Pose((-HALF_LENGTH - 1.0, 0.0, 0.0)) for player, own in OWN_FRAME.items()}
 LANDMARKS = {"table": Pose((0.0, 0.0, TABLE_HEIGHT))}
+LINES = CourtLines("table", HALF_LENGTH, HALF_WIDTH)
 TOSS_FROM = (-HALF_LENGTH - 0.13, 0.0, TABLE_HEIGHT + 0.2)  # in the server's own frame
 
 

@@ -32,7 +32,9 @@ class BallMachine:
         return BallState(stamp_ns, ball_id, *self._aim(shot), owner).moved(self._own_frame)
 
     def _aim(self, shot: Shot) -> tuple[Vec3, Vec3, Vec3]:
-        drawn = {key: self._random.uniform(*span) for key, span in shot}
+        if shot.recorded:
+            return shot.recorded.position, shot.recorded.velocity, shot.recorded.spin
+        drawn = {key: self._random.uniform(*span) for key, span in shot if span}
         start = (MUZZLE_X, drawn["from_left_m"], MUZZLE_Z)
         target = (-drawn["depth_m"], drawn["left_m"], TABLE_HEIGHT + self._court.radius_m)
         topspin_axis = unit(cross(UP, sub(target, start)))

@@ -9,6 +9,8 @@ from pydantic import Field, field_validator, model_validator
 from courtside_core.ball.model import Air, Ball, Surface
 from courtside_core.documents import Document, Name, Section, fault, merged
 from courtside_core.errors import not_one_of
+from courtside_core.state import BALL_LIMITS
+from courtside_core.vectors import ZERO, Vec3, norm
 
 
 class Coefficients(Section):
@@ -41,6 +43,21 @@ _SHOT_LIMITS = {
 }
 
 
+class RecordedShot(Section):
+    """A ball as it left a racquet. The frame is the arena's, with the receiver at -x."""
+
+    position: Vec3
+    velocity: Vec3
+    spin: Vec3 = ZERO
+
+    @model_validator(mode="after")
+    def _is_possible(self) -> "RecordedShot":
+        for key, limit in BALL_LIMITS.items():
+            if norm(getattr(self, key)) > limit:
+                raise fault(f"must be at most {limit:g}", key)
+        return self
+
+
 class Shot(Section):
     """As the receiver sees it: left is positive, and sidespin curves the ball to their left."""
 
@@ -50,8 +67,10 @@ class Shot(Section):
     speed_m_s: tuple[float, float] = (5.2, 6.2)
     topspin_rad_s: tuple[float, float] = (0.0, 100.0)
     sidespin_rad_s: tuple[float, float] = (0.0, 0.0)
+    recorded: RecordedShot | None = None
+    """Repeated exactly, in place of all the above."""
 
-    @field_validator("*", mode="before")
+    @field_validator(*_SHOT_LIMITS, mode="before")
     @classmethod
     def _one_number_is_a_range(cls, given: Any) -> Any:
         return given if isinstance(given, list | tuple) else (given, given)

@@ -1,0 +1,1 @@
+"""What happened in a recorded game: strokes, tracks, and how a swing compares."""

@@ -1,0 +1,48 @@
+"""Copies what can still be read of a cut-off MCAP bag into a new one."""
+
+import struct
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from mcap import records
+from mcap.exceptions import McapError
+from mcap.stream_reader import StreamReader
+from zstandard import ZstdError
+
+from courtside_core.clock import SECOND
+from courtside_core.errors import CourtsideError
+from courtside_ros import topics
+from recorder_node.bag import Bag
+
+_LARGEST_RECORD_BYTES = 2**30  # past the damage, a length is noise
+
+
+def recover(damaged: Path, folder: Path) -> tuple[Path, int]:
+    """The new bag, and how many messages it has. Only Courtside's own topics are copied."""
+    files = [damaged] if damaged.is_file() else sorted(damaged.glob("*.mcap"))
+    wanted = {topic.name: topic for topic in topics.recorded(clouds_of=(1, 2))}
+    bag, count, committed_ns = None, 0, 0
+    for topic, message in (found for file in files for found in _readable(file)):
+        if topic in wanted:
+            bag = bag or Bag(folder, wanted.values())
+            bag.write(topic, message.log_time, message.data)
+            count += 1
+            if message.log_time > committed_ns + 10 * SECOND:
+                committed_ns = message.log_time
+                bag.commit()
+    if bag is None:
+        raise CourtsideError(f"{damaged} has no MCAP file with a whole message of Courtside's")
+    bag.close()
+    return bag.folder, count
+
+
+def _readable(path: Path) -> Iterator[tuple[str, records.Message]]:
+    names: dict[int, str] = {}
+    with path.open("rb") as file, suppress(McapError, ZstdError, ValueError, struct.error):
+        reader = StreamReader(file, validate_crcs=True, record_size_limit=_LARGEST_RECORD_BYTES)
+        for record in reader.records:
+            if isinstance(record, records.Channel):
+                names[record.id] = record.topic
+            elif isinstance(record, records.Message):
+                yield names.get(record.channel_id, ""), record
