@@ -23,6 +23,8 @@ _SLOW_STEP_S = 0.05
 
 
 class AudioNode(Node):
+    follows_time_back = True
+
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self._listeners: list[Listener] = []

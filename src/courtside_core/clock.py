@@ -6,6 +6,7 @@ TICK_NS = MS
 TICK_S = TICK_NS / SECOND
 NEVER_NS = 2**62
 LONGEST_GAP_NS = 120 * MS  # across a longer gap, the path between two samples is unknown
+LEAST_JUMP_NS = 500 * MS  # a smaller step back is a clock being corrected, and is waited out
 
 
 def to_ns(seconds: float) -> int:
@@ -27,6 +28,6 @@ class JumpWatch:
         self._last_ns = 0
 
     def went_back(self, now_ns: int) -> bool:
-        """Since the last call. A small correction to a computer's clock does not count."""
+        """Since the last call."""
         before_ns, self._last_ns = self._last_ns, now_ns
-        return now_ns < before_ns - 100 * MS
+        return now_ns < before_ns - LEAST_JUMP_NS

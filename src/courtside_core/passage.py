@@ -19,3 +19,4 @@ class Passage(NamedTuple):
     frames: FrameTree
     """From a minute before `until_ns` to a second after it, if the recording has that much."""
     is_last: bool = False
+    """The recording ends here, or physics does and is then started again."""

@@ -13,7 +13,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from courtside_core.rig.network import Network
 from courtside_ros.network import plan_network
-from courtside_ros.node import Node
+from courtside_ros.node import Node, TimeWentBack
 from courtside_ros.signals import on_stop_signal
 
 
@@ -24,46 +24,77 @@ def start_ros(arguments: list[str] | None = None, opened: Network | None = None)
 
 
 def run_node(kind: type[Node], name: str) -> None:
-    stopping, started = threading.Event(), threading.Event()
     start_ros()
-    node, executor = kind(name), SingleThreadedExecutor()
-    bell = node.create_guard_condition(lambda: None)  # `wake` alone does not end `spin_once`
+    life = _Life(kind(name))
+    told_to_stop = threading.Event()
 
     def stop() -> None:
-        stopping.set()
-        bell.trigger()
-        if not started.is_set():
-            _thread.interrupt_main()  # compiling the kernels takes longer than a stop may
-
-    def spin() -> None:
-        try:
-            while not stopping.is_set():
-                executor.spin_once()
-        finally:
-            stopping.set()
+        told_to_stop.set()
+        life.stop()
 
     try:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
         on_stop_signal(stop)
-        node.start()
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        started.set()
-        gc.freeze()  # or a full collection of all that was imported stalls a rally
-        executor.add_node(node)
-        if node.work is None:
-            spin()
-            return
-        with ThreadPoolExecutor() as pool:
-            spinning = pool.submit(spin)
-            try:
-                node.work(stopping)
-            finally:
-                stop()
-            spinning.result()
+        while life.run():
+            life = _Life(kind(name))
+            if told_to_stop.is_set():
+                break
+            life.node.get_logger().info("time went back, so this node starts afresh")
     except KeyboardInterrupt:
         pass
     finally:
-        started.set()
-        node.close()
-        node.destroy_node()
         rclpy.shutdown()
+
+
+class _Life:
+    """One node, from its start to its end."""
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        self._stopping, self._started = threading.Event(), threading.Event()
+        self._executor = SingleThreadedExecutor()
+        self._bell = node.create_guard_condition(lambda: None)  # `wake` does not end `spin_once`
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    def stop(self) -> None:
+        if not self._stopping.is_set():
+            self._stopping.set()
+            self._bell.trigger()
+            if not self._started.is_set():
+                _thread.interrupt_main()  # compiling the kernels takes longer than a stop may
+
+    def run(self) -> bool:
+        """True if a new node should take its place."""
+        try:
+            self.node.start()
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            self._started.set()
+            gc.freeze()  # or a full collection of all that was imported stalls a rally
+            self._executor.add_node(self.node)
+            self._work()
+        except TimeWentBack:
+            return True
+        finally:
+            self._started.set()
+            self._stopping.set()
+            self.node.close()
+            self.node.destroy_node()
+        return False
+
+    def _work(self) -> None:
+        if self.node.work is None:
+            self._spin()
+            return
+        with ThreadPoolExecutor() as pool:
+            spinning = pool.submit(self._spin)
+            try:
+                self.node.work(self._stopping)
+            finally:
+                self.stop()
+            spinning.result()
+
+    def _spin(self) -> None:
+        try:
+            while not self._stopping.is_set():
+                self._executor.spin_once()
+        finally:
+            self._stopping.set()

@@ -17,6 +17,7 @@ from rclpy.subscription import Subscription
 from rclpy.timer import Timer
 
 from courtside_core.activity import Performer
+from courtside_core.clock import LEAST_JUMP_NS
 from courtside_core.errors import CourtsideError
 from courtside_ros import messages, topics, wire
 from courtside_ros.arguments import Launch, described, resolve
@@ -26,6 +27,10 @@ from courtside_sports.game import Game
 _QUIET_S = 10.0  # between two log lines about one topic's bad input
 
 
+class TimeWentBack(Exception):
+    """The main loop answers this with a new node."""
+
+
 class Node(rclpy.node.Node):
     """A subclass builds itself in `start`, so that a failure there still leaves DDS cleanly."""
 
@@ -33,6 +38,8 @@ class Node(rclpy.node.Node):
     game: Game
     live_arguments: tuple[str, ...] = ()
     """The launch arguments that may be set again, as this node's parameters."""
+    follows_time_back = False
+    """Unless a node says so, or only shows a replay, it starts afresh when its clock jumps back."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
@@ -40,6 +47,7 @@ class Node(rclpy.node.Node):
         """Whatever is counted here shows in /diagnostics as a rate."""
         self._refusals: dict[str, tuple[float, str]] = {}
         self._reported_s = time.monotonic()
+        self._latest_ns = 0
 
     def start(self) -> None:
         about = "Show a recorded game: a bag, or /session to wait for one that is playing."
@@ -48,10 +56,13 @@ class Node(rclpy.node.Node):
 
             given = {n: self._fixed_parameter(n, "", a) for n, a in replay.described().items()}
             self.launch = replay.resolve(replay.session_from(source, self), given)
+            self.follows_time_back = True
         else:
             activity = self._fixed_parameter("activity", "table_tennis", "The activity to play.")
             given = {n: self._fixed_parameter(n, "", a) for n, a in described(activity).items()}
             self.launch = resolve(activity, given)
+            while self.now_ns() == 0:  # simulated time, and /clock has yet to speak
+                rclpy.spin_once(self, timeout_sec=0.1)
         self.game = self.launch.game
         self._diagnostics = self.publisher(topics.DIAGNOSTICS)
         self.create_steady_timer(1.0, self._report)
@@ -67,7 +78,11 @@ class Node(rclpy.node.Node):
         return [], {}
 
     def now_ns(self) -> int:
-        return self.get_clock().now().nanoseconds
+        now_ns = self.get_clock().now().nanoseconds
+        if now_ns < self._latest_ns - LEAST_JUMP_NS and not self.follows_time_back:
+            raise TimeWentBack
+        self._latest_ns = max(self._latest_ns, now_ns)
+        return now_ns
 
     def create_steady_timer(self, period_s: float, callback: Callable[[], None]) -> Timer:
         """It goes on while a bag is paused."""

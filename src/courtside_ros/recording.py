@@ -100,7 +100,8 @@ class Recording:
         if topic in (topics.TF, topics.TF_STATIC):
             with suppress(CourtsideError):  # physics refused it too
                 transforms = wire.decode_transforms(data)
-                queues.frames.add_received(transforms, received_ns, static=topic != topics.TF)
+                now_ns = max(received_ns, queues.committed_ns)  # the recorder's clock may be slow
+                queues.frames.add_received(transforms, now_ns, static=topic != topics.TF)
         elif topic == topics.WORLD_EVENTS:
             listed = self._unpacked(topic, data).events if len(data) > _HEARTBEAT_BYTES else []
             events = [messages.from_event(event) for event in listed]
@@ -152,13 +153,13 @@ class _Queues:
         self.contacts: deque[tuple[int, Event]] = deque()
         self.matches: deque[tuple[int, tuple[int, MatchState]]] = deque()
         self._commits: deque[tuple[int, tuple[int, list[Event]]]] = deque()
-        self._committed_ns = 0
+        self.committed_ns = 0
         self._has_begun = False
 
     def commit(self, received_ns: int, until_ns: int, events: list[Event]) -> None:
-        if until_ns < self._committed_ns - SECOND:
+        if until_ns < self.committed_ns - SECOND:
             raise CourtsideError("time goes back, so it holds more than one game")
-        self._committed_ns = until_ns
+        self.committed_ns = until_ns
         self._commits.append((received_ns, (until_ns, events)))
 
     def passages(self, received_by_ns: int | None) -> Iterator[Passage]:
@@ -167,9 +168,10 @@ class _Queues:
         while self._is_ready(received_by_ns):
             until_ns, committed = self._commits.popleft()[1]
             events += committed
-            upcoming = self._commits[0][1][1] if self._commits else []
-            is_last = received_by_ns is None and not self._commits
-            ends_a_run = is_last or any(event.kind == "began" for event in upcoming)
+            ends_a_run = not self._commits or any(
+                entry.kind == "began" and until_ns < stamp_ns <= self._commits[0][1][0]
+                for stamp_ns, entry in self.journal
+            )
             if ends_a_run or not self._has_begun or not self._is_ready(received_by_ns):
                 queued = self.journal, self.contacts, self.matches
                 journal, contacts, matches = (_taken(queue, until_ns) for queue in queued)

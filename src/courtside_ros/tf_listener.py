@@ -24,6 +24,7 @@ class TfListener:
         """For a reader in another thread."""
         self._node = node
         self._on_news = on_news
+        self._is_replaying = node.get_parameter("replay").value
         self._time = JumpWatch()
         # From the rig, so that a bag which skips /tf_static still works.
         for transform in node.game.static_transforms():
@@ -36,12 +37,11 @@ class TfListener:
     def _on_transforms(self, topic: str, static: bool, data: bytes) -> None:
         self._node.counts["tf messages"] += 1
         now_ns, transforms = self._node.now_ns(), wire.decode_transforms(data)
-        if now_ns == 0 and not static:  # simulated time, and /clock has yet to speak
-            return
         with self.lock:
             if self._time.went_back(now_ns):
                 self.frames.forget_motion()
             refusals = self.frames.add_received(transforms, now_ns, static=static)
-        for reason in refusals:
+        # A bag's poses may overtake its /clock by a moment when it jumps.
+        for reason in [] if self._is_replaying else refusals:
             self._node.refuse(topic, reason)
         self._on_news()

@@ -53,7 +53,7 @@ class Resimulation:
             self._compare(passage, events, until_ns)
             matches = self._judge(passage, events, until_ns)
             if passage.is_last:  # physics stopped here, and if it started again it had no balls
-                self._world, self._followed_from_ns = self._game.world(), {}
+                self._world, self._followed_from_ns, self._first_ns = self._game.world(), {}, None
             yield passage._replace(until_ns=until_ns, events=events, contacts=[], matches=matches)
 
     def _enter(self, entry: Event) -> list[Event]:

@@ -16,6 +16,8 @@ _ACTION_LIFETIME = Duration(nanosec=300 * MS)
 
 
 class MarkerNode(Node):
+    follows_time_back = True
+
     def start(self) -> None:
         super().start()
         self._scene = self.game.scene()

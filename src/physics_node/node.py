@@ -7,7 +7,7 @@ from courtside.msg import Events
 from sensor_msgs.msg import JoyFeedback
 from std_msgs.msg import String
 
-from courtside_core.clock import MS, SECOND, JumpWatch
+from courtside_core.clock import MS, SECOND
 from courtside_core.compiled import compiling
 from courtside_core.errors import CourtsideError
 from courtside_core.names import ARENA, PLAYERS
@@ -33,11 +33,16 @@ class PhysicsNode(Node):
         super().start()
         game = self.game
         with compiling():
-            self._stand_in = game.world()
+            self._world, self._stand_in = game.world(), game.world()
             self._frames = TfListener(self, self._step, moving_topic=topics.EVERY_TF).frames
-        self._time = JumpWatch()
-        self._begin(self.now_ns())
+        self._stepped_ns = self._patient_until_ns = self.now_ns()
+        self._state_due_ns = self._heartbeat_due_ns = 0
+        lateness_ns = round(game.rig.lateness_limit_ms * MS)
+        self._timeline = Timeline(self._world, self._frames, lateness_ns, self._stepped_ns)
+        self._foreseen: list[Event] = []
         self._held_buttons: dict[int, set[int]] = {player: set() for player in PLAYERS}
+        self._perception = game.rig.perception and Perception(game.rig.perception, game.random(3))
+        self._haptics = Haptics(game.sounds())
 
         self._states = self.publisher(topics.BALL_STATE)
         self._bodies = self.publisher(topics.WORLD_STATE)
@@ -52,6 +57,7 @@ class PhysicsNode(Node):
         announce = partial(sessions.publish, String(data=to_session(game, self.launch.given)))
         announce()
         self.create_steady_timer(_SESSION_PERIOD_S, announce)
+        self._journal.publish(messages.to_event(Event(self._timeline.committed_ns, "began")))
         self.subscribe(topics.BALL_LAUNCH, self._on_launch)
         self.subscribe(topics.COMMANDS, lambda command: self._submit(messages.from_event(command)))
         for player in PLAYERS:
@@ -62,19 +68,6 @@ class PhysicsNode(Node):
         missing = sorted(self._world.frames.keys() - self._timeline.tracked)
         lag_ms = round((self._stepped_ns - self._timeline.committed_ns) / MS, 1)
         return [f"{frame} is not on TF" for frame in missing], {"commit lag, ms": lag_ms}
-
-    def _begin(self, now_ns: int) -> None:
-        """A world with no balls in it."""
-        game = self.game
-        self._world = game.world()
-        self._stepped_ns = self._patient_until_ns = now_ns
-        self._state_due_ns = self._heartbeat_due_ns = 0
-        lateness_ns = round(game.rig.lateness_limit_ms * MS)
-        self._timeline = Timeline(self._world, self._frames, lateness_ns, now_ns)
-        self._beginning = [Event(self._timeline.committed_ns, "began")]
-        self._foreseen: list[Event] = []
-        self._perception = game.rig.perception and Perception(game.rig.perception, game.random(3))
-        self._haptics = Haptics(game.sounds())
 
     def _on_launch(self, message: Any) -> None:
         ball, frame = messages.from_ball(message), message.header.frame_id or ARENA
@@ -97,18 +90,11 @@ class PhysicsNode(Node):
     def _step(self) -> None:
         now_ns = self.now_ns()
         self._idle.reset()
-        if now_ns == 0:  # simulated time, and /clock has yet to speak
-            return
-        if self._time.went_back(now_ns) or self._stepped_ns == 0:
-            self._frames.forget_motion()
-            self._begin(now_ns)
         # After a stall of our own, the samples that look late are waiting in the queue.
         if now_ns - self._stepped_ns > _STALL_NS:
             self._patient_until_ns = now_ns + 2 * _STALL_NS
         self._stepped_ns = now_ns
         done = self._timeline.advance(now_ns, may_give_up=now_ns > self._patient_until_ns)
-        done = Committed(self._beginning + done.events, self._beginning + done.journal)
-        self._beginning = []
         self._publish_state(now_ns, done.events)
         self._publish_committed(now_ns, done)
         if self._perception and self._perceived:

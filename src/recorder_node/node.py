@@ -7,7 +7,6 @@ from typing import Any
 
 from std_srvs.srv import SetBool
 
-from courtside_core.clock import JumpWatch
 from courtside_core.errors import CourtsideError
 from courtside_ros import topics
 from courtside_ros.arguments import new_recording_folder
@@ -23,7 +22,6 @@ class RecorderNode(Node):
         super().start()
         self._listening: list[Any] = []
         self._failure = ""
-        self._time = JumpWatch()
         if self.launch.arguments.record:
             self._open()
         self.create_service(SetBool, topics.RECORD_SERVICE, self._on_request)
@@ -72,12 +70,8 @@ class RecorderNode(Node):
 
     def _write(self, topic: str, data: bytes) -> None:
         now_ns = self.now_ns()
-        if self._time.went_back(now_ns) and self._bag:  # a bag's stamps must rise
-            self.close()
-            self._open()
-        else:
-            self._safely(lambda bag: bag.write(topic, now_ns, data))
-            self.counts["messages"] += 1
+        self._safely(lambda bag: bag.write(topic, now_ns, data))
+        self.counts["messages"] += 1
 
     def _safely(self, action: Callable[[Bag], None]) -> None:
         try:

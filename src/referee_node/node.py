@@ -6,7 +6,7 @@ from typing import Any
 from rcl_interfaces.msg import SetParametersResult
 from std_srvs.srv import Trigger
 
-from courtside_core.clock import SECOND, JumpWatch
+from courtside_core.clock import SECOND
 from courtside_core.state import REQUESTS, Event, MatchState
 from courtside_ros import messages, topics
 from courtside_ros.main_loop import run_node
@@ -22,7 +22,6 @@ class RefereeNode(Node):
         self._announced: MatchState | None = None
         self._committed_ns = 0
         self._in_touch = False
-        self._time = JumpWatch()
         self._commands = self.publisher(topics.COMMANDS)
         self._states = self.publisher(topics.MATCH_STATE)
         self.subscribe(topics.WORLD_EVENTS, self._on_events)
@@ -42,8 +41,6 @@ class RefereeNode(Node):
     def _on_events(self, message: Any) -> None:
         events = [messages.from_event(event) for event in message.events]
         self._committed_ns = messages.from_time(message.header.stamp)
-        if self._time.went_back(self._committed_ns):
-            self._rules, self._in_touch = self.game.rules(), False
         self.counts["events"] += len(events)
         # Until a roll call comes back, commands may be getting lost and players may be missed.
         self._in_touch |= any(event.kind == "roll_call" for event in events)
