@@ -25,11 +25,12 @@ def replay(
     rig: Annotated[str, typer.Option(help="Use this rig's screens and sound.")] = "",
     headless: Annotated[bool, typer.Option("--headless", help="No window and no sound.")] = False,
     wav: Annotated[str, typer.Option(metavar="DIR", help="Write what each player heard.")] = "",
+    video: Annotated[str, typer.Option(metavar="FILE", help="Film the spectator's view.")] = "",
 ) -> None:
     """Watch a recorded game."""
     from courtside_cli.player import run_replay
 
-    given = {"view": view, "rig": rig, "headless": headless, "wav": wav}
+    given = {"view": view, "rig": rig, "headless": headless, "wav": wav, "video": video}
     raise typer.Exit(run_replay(bag, start, speed, loop, given))
 
 

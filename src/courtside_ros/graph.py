@@ -72,7 +72,7 @@ def describe_nodes(launch: Launch) -> list[NodeDescription]:
 def prepare(launch: Launch) -> Graph:
     """Checks everything that can be checked, so that a launch which must fail starts nothing."""
     for output in filter(None, (launch.arguments.record, launch.arguments.video)):
-        _check_new_folder(Path(output).expanduser().absolute())
+        check_new_output(Path(output).expanduser().absolute())
     check_serial_lines(launch.game.rig)
     return prepare_nodes(describe_nodes(launch), launch.arguments.rviz, launch.game.rig.network)
 
@@ -86,7 +86,7 @@ def prepare_nodes(nodes: list[NodeDescription], rviz: bool, network: Network | N
     return Graph(nodes, viewer, network, *plan_network(network), claim_domain())
 
 
-def _check_new_folder(folder: Path) -> None:
+def check_new_output(folder: Path) -> None:
     if os.path.lexists(folder):
         raise CourtsideError(f"{folder} exists already, and a recording never overwrites")
     nearest = next(parent for parent in folder.parents if parent.exists())

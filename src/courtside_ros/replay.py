@@ -17,7 +17,7 @@ from courtside_core.rig.display import Display
 from courtside_core.rig.sound import Sound
 from courtside_ros import topics
 from courtside_ros.arguments import Arguments, Launch, find_rig
-from courtside_ros.graph import Graph, NodeDescription, prepare_nodes
+from courtside_ros.graph import Graph, NodeDescription, check_new_output, prepare_nodes
 from courtside_ros.recording import Recording
 from courtside_ros.session import from_session
 from courtside_sports.game import Game
@@ -33,6 +33,7 @@ class ReplayArguments(Section):
     rig: str = Field("", description="A rig whose screens and sound to use, instead of a window.")
     headless: bool = Field(False, description="No windows and no sound; images stay on topics.")
     wav: str = Field("", description="A folder to write what each player heard into.")
+    video: str = Field("", description="A new MP4 file to film the spectator's view into.")
     rviz: bool = Field(False, description="Also start RViz, with Courtside's layout.")
 
     @property
@@ -48,11 +49,15 @@ def described() -> dict[str, str]:
 def prepare(given: Mapping[str, Any]) -> Graph:
     """With no bag, the nodes wait to hear from one which game it holds."""
     words, arguments = _checked(given)
+    if arguments.video:
+        if arguments.player:
+            raise CourtsideError("video: only a spectator's view is filmed")
+        check_new_output(Path(arguments.video).expanduser().absolute())
     session = Recording(Path(arguments.bag)).session if arguments.bag else None
     rig = resolve(session, words).game.rig if session else _lab(arguments) or Rig()
     source = str(Path(arguments.bag).expanduser().absolute()) if session else topics.SESSION.name
     shared: dict[str, str | bool] = {**words, "replay": source, "use_sim_time": True}
-    eyes = f"player{arguments.player}_render" if arguments.player else "spectator_render"
+    eyes = f"player{arguments.player}_render" if arguments.player else "spectator"
     own = shared | {"player": str(arguments.player)}
     nodes = [
         NodeDescription("marker_node", "marker", shared),
@@ -76,7 +81,7 @@ def resolve(session: str, given: Mapping[str, Any]) -> Launch:
         sound = (own.sound or Sound()) if is_heard else None
         changes[f"player{number}"] = player.model_copy(update={"display": display, "sound": sound})
     game = replace(game, rig=game.rig.model_copy(update=changes))
-    common = arguments.model_dump(include={"headless", "wav"})
+    common = arguments.model_dump(include={"headless", "wav", "video"})
     common |= {} if arguments.player else {"spectator": arguments.view}
     return Launch(game.name, words, Arguments.model_validate(common), game)
 
