@@ -42,7 +42,7 @@ class Coach(Node):
 
     def __init__(self, game: Game, lesson: Lesson, player: int, interval_s: float) -> None:
         super().__init__("coach", start_parameter_services=False)
-        self.balls_left = sys.maxsize
+        self.count = sys.maxsize
         self.scores: list[int] = []
         self._lesson, self._player = lesson, player
         self._interval_ns = max(to_ns(interval_s), lesson.flight_ns + 2 * SECOND)
@@ -52,7 +52,8 @@ class Coach(Node):
         self._frames.warm_up()
         self._events: deque[Event] = deque()
         self._phase, self._committed_ns, self._launch_ns = "", 0, 0
-        self._is_awaited = False
+        self._is_awaited = self._was_lost = False
+        self._sent = 0
 
         self._launches, self._tf, self._speech = (
             self.create_publisher(topic.type, topic.name, topic.qos)
@@ -69,7 +70,7 @@ class Coach(Node):
 
     @property
     def is_done(self) -> bool:
-        return not (self.balls_left or self._is_awaited)
+        return self._sent >= self.count and not self._is_awaited
 
     def _on_transforms(self, data: bytes, *, static: bool) -> None:
         now_ns = self.get_clock().now().nanoseconds
@@ -84,19 +85,25 @@ class Coach(Node):
         until_ns, events = self._committed_ns - _FOLLOW_THROUGH_NS, []
         while self._events and self._events[0].stamp_ns <= until_ns:
             events.append(self._events.popleft())
+        self._was_lost |= any(
+            (e.kind, e.player) == ("lost", self._player)
+            and e.stamp_ns > self._launch_ns - _NOTICE_NS
+            for e in events
+        )
         is_over = until_ns > self._launch_ns + self._interval_ns - _NOTICE_NS - _FOLLOW_THROUGH_NS
         passage = Passage(until_ns, events, [], [], [], self._frames, is_over)
         for stroke in self._finder.read(passage):
             if self._is_awaited and stroke.player == self._player:
                 self._report(stroke.outcome, self._lesson.mark(stroke))
         if self._is_awaited and is_over:
-            self._report("missed", None)
+            self._report("untracked" if self._was_lost else "missed", None)
 
     def _report(self, outcome: str, mark: Mark | None) -> None:
         self._is_awaited = False
-        write_rows(sys.stdout, [(len(self.scores) + 1, outcome, *mark_row(mark))])
+        write_rows(sys.stdout, [(self._sent, outcome, *mark_row(mark))])
         sys.stdout.flush()
-        self.scores.append(mark.score if mark else 0)
+        if mark or outcome == "missed":  # lost tracking is not the pupil's fault
+            self.scores.append(mark.score if mark else 0)
         if mark:
             self._speech.publish(String(data=f"{mark.score}. {mark.advice}"))
 
@@ -105,9 +112,9 @@ class Coach(Node):
         seen_ns = self._frames.known_until_ns(frame_of(self._player, "racquet")) or 0
         is_ready = self._phase == "free" and min(seen_ns, self._committed_ns) > now_ns - _FRESH_NS
         is_due = now_ns >= self._launch_ns + self._interval_ns - _NOTICE_NS and not self._is_awaited
-        if is_ready and is_due and self.balls_left and self._launches.get_subscription_count():
+        if is_ready and is_due and not self.is_done and self._launches.get_subscription_count():
             self._launch_ns, self._is_awaited = tick_at_or_after(now_ns + _NOTICE_NS), True
-            self.balls_left -= 1
+            self._sent, self._was_lost = self._sent + 1, False
             self._launches.publish(
                 messages.to_ball(self._lesson.ball(self._player, self._launch_ns))
             )
@@ -135,7 +142,7 @@ def run_coach(
     with Supervisor(prepare(launch), log_level="warn", output=sys.stderr) as supervisor:
         start_ros([], launch.game.rig.network)
         coach, executor = Coach(launch.game, lesson, player, interval_s), SingleThreadedExecutor()
-        coach.balls_left = count or coach.balls_left
+        coach.count = count or coach.count
         executor.add_node(coach)
         write_rows(sys.stdout, [("ball", "outcome", *Mark._fields)])
         try:

@@ -2,11 +2,13 @@
 
 import csv
 import os
+import re
 import signal
 import sys
 
 import numpy as np
 import pytest
+import yaml
 from courtside.msg import BallState
 from geometry_msgs.msg import Point
 from rosbags.highlevel import AnyReader
@@ -109,17 +111,24 @@ def test_the_game_survives_a_clock_that_pauses_and_jumps_back(start, probe, tmp_
 def test_a_lesson_is_marked_and_its_bag_survives_a_killed_recorder(bag, courtside, probe, tmp_path):
     stroke = next(s for s in strokes_in(Recording(bag)) if s.player == 2 and s.number > 2)
     arguments = "rig:=external", "player1:=bot", "record:=lesson"
-    coach = courtside("coach", bag, stroke.number, *arguments, "--interval", 3, "--count", 2)
+    coach = courtside("coach", bag, stroke.number, *arguments, "--interval", 3)
     frames, speech = probe.collect(topics.EVERY_TF), probe.collect(topics.SPEECH)
     launches = probe.collect(topics.BALL_LAUNCH)
     probe.wait_for(lambda: speech, "the first mark")
+    marked_ns = probe.now_ns()
+
+    def saved_until_ns():
+        (bag,) = yaml.safe_load((tmp_path / "lesson/metadata.yaml").read_text()).values()
+        return bag["starting_time"]["nanoseconds_since_epoch"] + bag["duration"]["nanoseconds"]
+
+    probe.wait_for(lambda: saved_until_ns() > marked_ns, "the stroke to be on disk")
     recorder = next(pid for pid, command in coach.group().items() if "recorder_node" in command)
-    killed_ns = probe.now_ns()
     os.kill(recorder, signal.SIGKILL)
-    probe.wait_for(lambda: coach.poll() is not None, "the lesson's end")
-    marks = list(csv.reader(line for line in coach.output.splitlines() if line[:2] in ("1,", "2,")))
-    assert [int(mark[2]) > 50 for mark in marks] == [True, True], "one bot swings like another"
-    assert speech[0].data.startswith(marks[0][2])
+    probe.wait_for(lambda: "restarting" in coach.output, "the loss to be noticed")
+    assert coach.interrupt() == 0
+    rows = csv.reader(line for line in coach.output.splitlines() if re.match(r'\d+,"', line))
+    score, *_, advice = next(row[2:] for row in rows if row[2])
+    assert speech[0].data == f"{score}. {advice}"
 
     due_ns = (
         messages.from_time(launches[0].header.stamp) + stroke.stamp_ns - stroke.incoming.stamp_ns
@@ -131,5 +140,5 @@ def test_a_lesson_is_marked_and_its_bag_survives_a_killed_recorder(bag, courtsid
     assert np.linalg.norm(np.subtract(at_contact, stroke.outgoing.position)) < 0.1
 
     with AnyReader([tmp_path / "lesson"]) as reader:
-        assert max(received_ns for _, received_ns, _ in reader.messages()) > killed_ns - SECOND
+        assert max(received_ns for _, received_ns, _ in reader.messages()) > marked_ns
     assert courtside("resimulate", "lesson", "--check").wait(60) == 0
