@@ -35,7 +35,7 @@ def run_resimulation(bag: Path, check: bool, changes: list[str], rig: str, out: 
     recorded = again.same + again.missing
     print(f"{again.same} of {recorded} recorded contacts came again, and {again.new} are new.")
     if again.left_out:
-        print(f"{again.left_out} more are of balls that were in play before the recording began.")
+        print(f"{again.left_out} more are left out, as their ball's start was not recorded.")
     if again.first_difference:
         was, now = (_described(event, recording.start_ns) for event in again.first_difference)
         print(f"The first to differ:\n  recorded: {was}\n  now:      {now}")

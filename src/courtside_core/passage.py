@@ -17,6 +17,6 @@ class Passage(NamedTuple):
     matches: list[tuple[int, MatchState]]
     """Each new state, with its stamp."""
     frames: FrameTree
-    """From a minute before `until_ns` to a second after it, if the recording has that much."""
+    """From ten seconds before `until_ns` to a second after it, if the recording has that much."""
     is_last: bool = False
     """The recording ends here, or physics does and is then started again."""

@@ -21,7 +21,7 @@ from courtside_ros.topics import Topic
 
 _READ_AHEAD_NS = 2 * SECOND  # a busy recorder writes one topic's messages ahead of another's
 _PASSAGE_NS = SECOND // 2
-_SAMPLES_KEPT = 65_536
+_SAMPLES_KEPT = 16_384
 _HEARTBEAT_BYTES = 40  # an Events message with an event in it is longer
 _PLAY = (
     topics.TF,
