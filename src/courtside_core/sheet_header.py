@@ -16,6 +16,7 @@ _LONGEST_HEADER = 100_000
 
 Units = Mapping[str, float]  # what each is in SI units; a column of text has none
 TEXT: Units = {}
+NUMBER: Units = {"": 1.0}
 LENGTH: Units = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 TIME: Units = {"s": 1.0, "sec": 1.0, "seconds": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 SPEED: Units = {f"{name}/s": size for name, size in LENGTH.items()}
@@ -48,19 +49,21 @@ def find_header(
         # Spaces separate cells only on a line with no punctuation, such as a title would have.
         for separator in [mark for mark in ",;\t|" if mark in line] or " " * (":" not in line):
             titles = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            found = {name: _candidates(titles, name, wanted[name]) for name in wanted}
-            missing = [name for name in required if not found[name]]
+            missing = [name for name in required if not _candidates(titles, name, wanted[name])]
             if not missing:
                 where = f"{path}, line {number}"
                 columns = {
-                    name: _column(f"{where}, column {name}", places, wanted[name])
-                    for name, places in found.items()
-                    if places
+                    name: _column(f"{where}, column {name}", places, units)
+                    for name, units in wanted.items()
+                    if (places := _candidates(titles, name, units))
                 }
-                return Header(number, separator, titles, columns)
+                if len(columns) >= min(2, len(wanted)):  # one word is as likely to be a title
+                    return Header(number, separator, titles, columns)
             if 0 < len(missing) < len(fewest_missing):
                 nearest_line, fewest_missing = number, missing
     needs = f"It needs the columns {' '.join(required)}"
+    if len(required) < 2 and optional:
+        needs = f"It needs the column {required[0]}, and others such as {list(optional)[-1]}"
     if not nearest_line:
         raise CourtsideError(f"{path} has no header. {needs}")
     lacks = f"the header has no column {', '.join(fewest_missing)}"
@@ -87,15 +90,16 @@ def with_units_row(header: Header, row: list[str], wanted: Mapping[str, Units]) 
 
 def _candidates(titles: list[str], name: str, units: Units) -> dict[int, str]:
     """The place of each title that is this name, with its unit: `V_x (km/h)` is vx."""
-    pattern = rf"[#\s]*{'[ _-]?'.join(name)}(?:\s*[(\[](.*)[)\]]|[\s_/,]+(?:in )?(.+))?"
-    known = {_letters(unit) for unit in units}
+    letters = "[ ._-]?".join(name.replace("_", ""))
+    pattern = rf"[#\s]*{letters}(?:\s*[(\[](.*)[)\]]|[\s_/,]+(?:in )?(.+))?"
+    known = {_letters(unit) for unit in units if unit}
     found = {}
     for place, title in enumerate(titles):
         plain = unicodedata.normalize("NFKC", title).strip().lower().replace("ω", "w")
         if (match := re.fullmatch(pattern, plain)) and (
             match[2] is None or _letters(match[2]) in known
         ):
-            found[place] = match[1] or match[2] or ""
+            found[place] = (match[1] or match[2] or "") if known else ""
     return found
 
 

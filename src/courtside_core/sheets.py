@@ -4,8 +4,8 @@ import csv
 import io
 import math
 import re
-from collections.abc import Collection, Iterator, Mapping
-from itertools import chain, islice
+from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import chain, compress, islice
 from operator import itemgetter
 from pathlib import Path
 
@@ -14,26 +14,28 @@ import numpy as np
 from courtside_core.errors import CourtsideError
 from courtside_core.pose import Floats
 from courtside_core.sheet_header import Header, Units, find_header, with_units_row
+from courtside_core.workbooks import SIGNATURE, worksheets_as_csv
 
 LARGEST_BYTES = 1_000_000_000
 MOST_LINES = 5_000_000
 
 _ROWS_A_BLOCK = 500
 _JOINT = "\0"  # a column is kept as one string, at a seventh of the memory of its cells
-_BLANKS = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
+_BLANKS = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\u2013", ".", "#null!")
 _THOUSANDS = r"[-+\u2212]?[1-9]\d{0,2}"
 _GROUPED = re.compile(rf"{_THOUSANDS}([.,'\s])\d{{3}}(\1\d{{3}})*((?!\1)[.,]\d*)?")
 
+Words = Callable[[str], float | None]  # the number that a cell's words stand for, if any
+
 
 class Sheet:
-    """The wanted columns of a CSV file, each with the units that it may be given in."""
+    """The wanted columns of a CSV or xlsx file, each with the units that it may be given in."""
 
     def __init__(
         self, path: Path, wanted: Mapping[str, Units], optional: Collection[str] = ()
     ) -> None:
         self.path = path
-        text = io.TextIOWrapper(io.BytesIO(_read(path)), "utf-8-sig", "replace", newline="")
-        self._header = find_header(path, text, wanted, optional)
+        self._header, text = _open_at_header(path, wanted, optional)
         self._lines: list[int] = []
         blocks: dict[str, list[str]] = {name: [] for name in self._header.columns}
         rows = self._rows(text, self._header)
@@ -50,22 +52,32 @@ class Sheet:
     def __contains__(self, name: str) -> bool:
         return name in self._text
 
+    @property
+    def unread_titles(self) -> list[str]:
+        read = {column.place for column in self._header.columns.values()}
+        return [t for place, t in enumerate(self._header.titles) if t.strip() and place not in read]
+
     def texts(self, name: str) -> list[str]:
         return self._text[name].split(_JOINT) if self._lines else []
 
-    def numbers(self, name: str, *, blanks: bool = False) -> Floats:
+    def numbers(self, name: str, *, blanks: bool = False, words: Words = lambda _: None) -> Floats:
         """In SI units. A blank cell is NaN, where `blanks` allows it."""
         cells = self._text[name].replace(",", ".").replace("_", "?").split(_JOINT)
         try:
             values = np.fromiter(map(float, cells), float, len(self._lines))
         except ValueError:
-            values = np.array([_typed_number(cell) for cell in self.texts(name)])
+            values = np.array([_typed_number(cell, words) for cell in self.texts(name)])
         wrong = np.isinf(values) if blanks else ~np.isfinite(values)
         if wrong.any():
             row = int(wrong.argmax())
             cell = self.texts(name)[row].strip()
             raise self.error_at(row, name, f"{cell!r:.60} is not a number" if cell else "is empty")
         return values * self._header.columns[name].to_si
+
+    def drop_rows(self, rows: Collection[int]) -> None:
+        kept = [row not in rows for row in range(len(self._lines))]
+        self._text = {name: _JOINT.join(compress(self.texts(name), kept)) for name in self._text}
+        self._lines = list(compress(self._lines, kept))
 
     def error_at(self, row: int, name: str, reason: str) -> CourtsideError:
         return self._error(self._lines[row], name, reason)
@@ -127,7 +139,26 @@ class Sheet:
         return bool(re.search(decimal, self._text[name]))
 
 
-def _read(path: Path) -> bytes:
+def _open_at_header(
+    path: Path, wanted: Mapping[str, Units], optional: Collection[str]
+) -> tuple[Header, io.TextIOWrapper]:
+    """Of a workbook, the one worksheet that has the header."""
+    found, errors = {}, []
+    for name, source in _read(path).items():
+        text = io.TextIOWrapper(io.BytesIO(source), "utf-8-sig", "replace", newline="")
+        try:
+            found[name] = find_header(path, text, wanted, optional), text
+        except CourtsideError as error:
+            errors.append(error)
+    if len(found) > 1:
+        names = " and ".join(f"'{name}'" for name in found)
+        raise CourtsideError(f"{path}: the worksheets {names} each hold the table; keep one")
+    if not found:
+        raise errors[0]
+    return found.popitem()[1]
+
+
+def _read(path: Path) -> dict[str, bytes]:
     try:
         with path.open("rb") as file:
             too_large = path.stat().st_size > LARGEST_BYTES
@@ -136,16 +167,20 @@ def _read(path: Path) -> bytes:
         raise CourtsideError(f"cannot read {path}: {error.strerror}") from None
     if too_large or len(source) > LARGEST_BYTES:
         raise CourtsideError(f"{path} is larger than the limit of {LARGEST_BYTES:,} bytes")
+    if source.startswith(SIGNATURE):
+        return worksheets_as_csv(path, source)
     if b"\0" in source:
-        raise CourtsideError(f"{path} is not UTF-8 text; save it as CSV in UTF-8")
+        raise CourtsideError(f"{path} is not UTF-8 text; save it as CSV in UTF-8, or as xlsx")
     if max(source.count(b"\n"), source.count(b"\r")) > MOST_LINES:
         raise CourtsideError(f"{path} has more than the limit of {MOST_LINES:,} lines")
-    return source
+    return {"": source}
 
 
-def _typed_number(cell: str) -> float:
+def _typed_number(cell: str, words: Words) -> float:
     """NaN for a blank, and infinity for what is no number."""
     cell = cell.strip().removeprefix("'")
+    if not cell.isdecimal() and (meant := words(cell)) is not None:
+        return meant
     if cell.lower() in _BLANKS:
         return math.nan
     grouped = _GROUPED.fullmatch(cell)
