@@ -4,6 +4,8 @@ import threading
 from functools import partial
 from typing import Any
 
+from rcl_interfaces.msg import FloatingPointRange, ParameterDescriptor
+
 from courtside_core.activity import Controls
 from courtside_core.clock import MS, SECOND
 from courtside_core.errors import CourtsideError
@@ -13,6 +15,7 @@ from courtside_ros import topics, wire
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
 from tracker_node.buttons import PlayerButtons
+from tracker_node.impairment import PARAMETERS, Impairment
 from tracker_node.sources import Source, on_station, poll
 
 _POINTER_PERIOD_NS = SECOND // 120
@@ -26,6 +29,7 @@ class TrackerNode(Node):
         self._sources: list[Source] = []
         self._controls: dict[int, Controls] = {}
         self._buttons: dict[int, PlayerButtons] = {}
+        self._impairments: dict[str, Impairment] = {}
         self._logged: dict[str, list[str]] = {}
         self._lock = threading.Lock()
 
@@ -37,6 +41,8 @@ class TrackerNode(Node):
         self._started_ns = self.now_ns()
         for number, player in rig.players.items():
             self._buttons[number] = PlayerButtons(self, rig, number)
+            if player.seat != "external":
+                self._declare_impairment(number)
             if player.seat == "mouse":
                 from courtside_core.compiled import compiling  # only a pointer needs Numba
 
@@ -44,6 +50,7 @@ class TrackerNode(Node):
                     self._controls[number] = self.game.controls(number)
             if player.display:
                 self.subscribe(topics.WINDOW_INPUT.of(number), partial(self._on_window, number))
+        self.add_post_set_parameters_callback(self._impair)
         if self._controls:
             self.keep_informed(list(self._controls.values()), self._lock)
 
@@ -51,7 +58,8 @@ class TrackerNode(Node):
         waiting: list[Transform] = []
         due_ns = self.now_ns()
         while not stopping.is_set():
-            transforms, wands = poll(self._sources, self, due_ns - self.now_ns())
+            wake_ns = min([due_ns, *(each.next_release_ns for each in self._impairments.values())])
+            transforms, wands = poll(self._sources, self, wake_ns - self.now_ns())
             now_ns = self.now_ns()
             waiting += transforms
             missing = {frame for source in self._sources for frame in source.live_frames(now_ns)}
@@ -59,10 +67,11 @@ class TrackerNode(Node):
             if waiting and missing:
                 due_ns = min(due_ns, now_ns + _STRAGGLER_NS)
             if now_ns >= due_ns or (waiting and not missing):
-                self._publish(waiting + self._pointed(now_ns))
+                self._hand_over(now_ns, waiting + self._pointed(now_ns))
                 # Pointers keep step with a tracker while there is one, and keep time otherwise.
                 due_ns = now_ns + _POINTER_PERIOD_NS + (2 * _STRAGGLER_NS if waiting else 0)
                 waiting = []
+            self._publish([t for each in self._impairments.values() for t in each.release(now_ns)])
             for player, wand in wands:
                 self._buttons[player].from_wand(wand)
 
@@ -78,7 +87,31 @@ class TrackerNode(Node):
             self._log_change(source.name, own, now_ns)
             problems += own
             values |= source.values()
+        for player, impairment in self._impairments.items():
+            problems += [f"{player}: {problem}" for problem in impairment.problems()]
         return problems, values
+
+    def _declare_impairment(self, player: int) -> None:
+        impairment = self._impairments[f"player{player}"] = Impairment(self.game.random(6, player))
+        for name, (description, limits) in PARAMETERS.items():
+            about = ParameterDescriptor(description=description)
+            about.floating_point_range = (
+                [FloatingPointRange(from_value=limits[0], to_value=limits[1])] if limits else []
+            )
+            given = self.declare_parameter(
+                f"player{player}.{name}", getattr(impairment, name), about
+            )
+            setattr(impairment, name, given.value)
+
+    def _impair(self, parameters: list[Any]) -> None:
+        for parameter in parameters:
+            player, _, name = parameter.name.partition(".")
+            if player in self._impairments:
+                setattr(self._impairments[player], name, parameter.value)
+
+    def _hand_over(self, now_ns: int, transforms: list[Transform]) -> None:
+        for player, impairment in self._impairments.items():
+            impairment.take(now_ns, [t for t in transforms if t.child.startswith(player)])
 
     def _log_change(self, name: str, problems: list[str], now_ns: int) -> None:
         before = self._logged.get(name)
