@@ -18,6 +18,7 @@ from courtside_sports.table_tennis.equipment import make_court, name_of
 from courtside_sports.table_tennis.layout import BLADE_RADIUS
 from courtside_sports.table_tennis.machine import BallMachine
 from courtside_sports.table_tennis.rules import tossers
+from courtside_sports.table_tennis.settings import Machine, Shot
 
 MOST_BALLS = 64
 LIFE_NS = 30 * SECOND  # from the launch or the last stroke
@@ -42,6 +43,7 @@ class _Ball:
 class World:
     def __init__(self, game: Game) -> None:
         self.frames = _RACQUETS | {frame_of(player, "hand"): player for player in tossers(game)}
+        self._game = game
         self._court = make_court(game.settings)
         self._machines = {p: BallMachine(game.settings, p, game.random(0, p)) for p in PLAYERS}
         self._balls: dict[int, _Ball] = {}
@@ -53,9 +55,22 @@ class World:
             wanted = command.ball
             ball = self._machines[command.player].feed(command.stamp_ns, wanted.id, wanted.owner)
             return [Event(command.stamp_ns, "launch", 0, "machine", ball=ball), *self._put(ball)]
+        if command.kind == "shoot" and command.ball and command.player in PLAYERS:
+            return self._shoot(command, command.ball)
         if command.kind == "launch" and command.ball:
             return self._put(command.ball)
         return []
+
+    def _shoot(self, command: Event, wanted: BallState) -> list[Event]:
+        """Feeds the one shot that the command's part describes, in JSON."""
+        try:
+            machine = Machine(shots=[Shot.model_validate_json(command.part)])
+        except ValueError:
+            return []
+        settings = self._game.settings.model_copy(update={"machine": machine})
+        feeder = BallMachine(settings, command.player, self._game.random(4, command.stamp_ns))
+        ball = feeder.feed(command.stamp_ns, wanted.id, wanted.owner)
+        return [Event(command.stamp_ns, "launch", 0, "machine", ball=ball), *self._put(ball)]
 
     def advance(self, until_ns: int, track: Tracker) -> list[Event]:
         events: list[Event] = []
