@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from courtside_study import statistics
-from courtside_study.anova import mixed_anova, post_hoc
+from courtside_study.report import statistics
+from courtside_study.report.anova import mixed_anova, post_hoc
 
 FOLDER = Path(__file__).with_name("from_r")
 DATA = np.genfromtxt(FOLDER / "synthetic.csv", delimiter=",", names=True)

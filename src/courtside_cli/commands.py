@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from courtside_cli import study
+
 app = typer.Typer(
     help="Life-size, head-tracked, stereo virtual sport on ROS 2.",
     no_args_is_help=True,
@@ -12,6 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(study.app, name="study")
 
 
 @app.command()

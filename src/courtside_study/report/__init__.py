@@ -1,0 +1,1 @@
+"""A study's analysis as one page. Only this part needs SciPy and Matplotlib."""
