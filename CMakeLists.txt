@@ -7,11 +7,12 @@ find_package(ament_cmake_python REQUIRED)
 find_package(rosidl_default_generators REQUIRED)
 find_package(builtin_interfaces REQUIRED)
 find_package(geometry_msgs REQUIRED)
+find_package(service_msgs REQUIRED)
 find_package(std_msgs REQUIRED)
 repair_wheel_targets()
 add_tf2_msgs_to_wheels()
 
-file(GLOB interfaces CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" msg/*.msg)
+file(GLOB interfaces CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" msg/*.msg srv/*.srv)
 rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces}
   DEPENDENCIES builtin_interfaces geometry_msgs std_msgs)
 keep_numpy_headers_private()

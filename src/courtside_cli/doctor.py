@@ -200,4 +200,5 @@ def _mismatch(lab: Lab, name: str) -> str:
 
 
 def _closed(lab: Lab, fix: str) -> str:
-    return fix if lab.game.rig.network else f"{fix} {_CLOSED}"
+    network = lab.game.rig.network
+    return fix if network and network.address else f"{fix} {_CLOSED}"

@@ -25,6 +25,11 @@ class Arguments(Section):
     headless: bool = Field(False, description="Open no windows; images are still on their topics.")
     record: str = Field("", description="A new folder to record a bag into from the start.")
     record_people: bool = Field(False, description="Keep real people's point clouds in bags.")
+    console_port: int = Field(
+        8750, ge=0, le=65535, description="If taken or 0, a free one is used."
+    )
+    study: str = Field("", description="A folder to keep a user study in, run from the console.")
+    protocol: str = Field("", description="A new study's protocol: thesis, or a file.")
     rviz: bool = Field(False, description="Also start RViz, with Courtside's layout.")
     spectator: Literal["auto", "free", ""] = Field("", description="Add a spectator's camera.")
     video: str = Field("", description="A new MP4 file to film the spectator's view into.")
@@ -106,5 +111,6 @@ def has_display() -> bool:
     return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
-def new_recording_folder() -> Path:
-    return Path("recordings", time.strftime("%Y-%m-%d_%H-%M-%S"))
+def new_recording_folder(study: str = "") -> Path:
+    """A study keeps its own, so that a withdrawal can delete them."""
+    return Path(study, "recordings", time.strftime("%Y-%m-%d_%H-%M-%S"))

@@ -12,6 +12,7 @@ from courtside_devices.is900.budget import check_serial_lines
 from courtside_ros.arguments import Launch, has_display
 from courtside_ros.installation import shared_file
 from courtside_ros.network import claim_domain, plan_network
+from courtside_sports.game import load_activity
 
 RESTART_DELAY_S = 0.5
 MOST_RESTARTS = 10
@@ -48,7 +49,7 @@ def describe_nodes(launch: Launch) -> list[NodeDescription]:
     given = {"activity": launch.activity, **launch.given}
     players = launch.game.rig.players
     seats = {player.seat for player in players.values()}
-    kinds = ["physics", "referee", "recorder", "marker"]
+    kinds = ["physics", "referee", "recorder", "marker", "console"]
     has_keyboard = any(player.display and player.display.window for player in players.values())
     kinds += ["tracker"] * (seats != {"external"} or has_keyboard) + ["sim"] * ("bot" in seats)
     nodes = [NodeDescription(f"{kind}_node", kind, given) for kind in kinds]
@@ -74,9 +75,24 @@ def prepare(launch: Launch) -> Graph:
         raise CourtsideError("rviz:=true needs rviz2, which comes with a ROS 2 distribution")
     for output in filter(None, (arguments.record, arguments.video)):
         _check_new_folder(Path(output).expanduser().absolute())
+    if arguments.study or arguments.protocol:
+        _check_study(launch)
     check_serial_lines(launch.game.rig)
     viewer = ["rviz2", "-d", str(shared_file("config/courtside.rviz"))] if arguments.rviz else []
     return Graph(nodes, viewer, *plan_network(launch.game.rig.network), claim_domain())
+
+
+def _check_study(launch: Launch) -> None:
+    from courtside_study.records import Records
+
+    arguments = launch.arguments
+    if not arguments.study:
+        raise CourtsideError("protocol:= needs study:=FOLDER, where the data go")
+    if arguments.record:
+        raise CourtsideError("a study records each block into its own folder; leave out record:=")
+    protocol = Records.chosen(Path(arguments.study).expanduser(), arguments.protocol).protocol
+    if load_activity(protocol.activity) is not launch.game.activity:
+        raise CourtsideError(f"this study is of {protocol.activity}, not {launch.activity}")
 
 
 def _check_new_folder(folder: Path) -> None:

@@ -78,7 +78,7 @@ def plan_network(opened: Network | None = None) -> Reach:
     # Any other discovery range makes ROS add an open transport beside the profile's.
     settings = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT", "ROS_LOCALHOST_ONLY": ""}
     settings |= {variable: profile, "ROS_STATIC_PEERS": "", "SKIP_DEFAULT_XML": "1"}
-    if opened is None:
+    if opened is None or opened.address is None:
         return Reach(settings, f"{heading}: only this machine can connect")
     settings[variable] = str(_opened_profile(closed, opened))
     return Reach(settings, f"{heading}: any host that reaches {opened.address} can connect")

@@ -62,6 +62,7 @@ ROBOT_DESCRIPTION = Topic("/robot_description", String, latched(1))
 
 EYES = ("left", "right")
 RECORD_SERVICE = "/recorder/record"
+STUDY_SERVICE = "/study/command"
 
 
 def match_service(request: str) -> str:

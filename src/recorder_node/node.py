@@ -66,9 +66,8 @@ class RecorderNode(Node):
         return wanted
 
     def _open(self) -> Bag:
-        folder = (
-            Path(self.launch.arguments.record or new_recording_folder()).expanduser().absolute()
-        )
+        given = self.launch.arguments
+        folder = Path(given.record or new_recording_folder(given.study)).expanduser().absolute()
         wanted = self._wanted()
         try:
             self._bag, self._failure = Bag(folder, wanted), ""

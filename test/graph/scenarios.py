@@ -42,7 +42,7 @@ def bots_rally_and_obey_the_services(probe):
         assert 1.3 < np.nanmax(z) < 1.9, "as tall as a person"
         assert np.nanmin(x) > -1.0, "with no wall behind"
 
-    nodes = {"physics", "referee", "tracker", "sim", "recorder", "marker"}
+    nodes = {"physics", "referee", "tracker", "sim", "recorder", "marker", "console"}
     nodes |= {f"player{player}_{kind}" for player in (1, 2) for kind in ("depth", "render")}
     probe.wait_for(
         lambda: (
