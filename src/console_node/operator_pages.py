@@ -23,6 +23,8 @@ from courtside_ros.graph import describe_nodes
 from courtside_sports.game import Game
 
 _ADJUSTABLE = ("referee_node", "render_node", "tracker_node")
+_OR = r", | or | \| "
+_CHOICES = re.compile(rf"(?:^|\. )(\w+(?:(?:{_OR})\w+)+)(?:\.$| \(|$)")  # as its last sentence
 
 Lock = Callable[[str], str]  # why the parameter of this name, or "record", may not change now
 
@@ -66,13 +68,15 @@ def operator_pages(launch: Launch, attention: Attention, remote: Remote, lock: L
 
     @pages.get("/api/parameters")
     def parameters() -> Any:
-        found = []
-        for node in filter(attention.watch().of, adjustable):
+        found, watch = [], attention.watch()
+        for node in filter(watch.of, adjustable):
             with suppress(CourtsideError):  # its health says so
-                about = remote.descriptors(node)
+                about, values = remote.descriptors(node), remote.values(node)
+                if "mode" in values:  # players change it by the menu too
+                    values["mode"] = watch.view()["match"]["mode"]
                 found += [
                     {"node": node, "value": value, "lock": lock(name), **_control(about[name])}
-                    for name, value in remote.values(node).items()
+                    for name, value in values.items()
                 ]
         return found
 
@@ -102,11 +106,12 @@ def operator_pages(launch: Launch, attention: Attention, remote: Remote, lock: L
 
 def _control(about: Any) -> dict[str, Any]:
     spans = [*about.floating_point_range, *about.integer_range]
+    listed = _CHOICES.search(about.description)
     return {
         "name": about.name,
         "description": about.description,
         "range": [spans[0].from_value, spans[0].to_value] if spans else None,
-        "choices": re.findall(r"\w+", about.additional_constraints.rpartition(":")[2]),
+        "choices": re.split(_OR, listed[1]) if listed else [],
     }
 
 

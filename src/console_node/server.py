@@ -75,11 +75,11 @@ def _comes_from_another_site() -> bool:
 
 
 def _check_token(token: str) -> Any:
-    """One in the address becomes a cookie, so that it does not stay on show."""
+    """One in a page's address becomes a cookie, so that it does not stay on show."""
     given = request.args.get("token") or request.cookies.get(_COOKIE, "")
     if not secrets.compare_digest(given.encode(), token.encode()):
         abort(403, "open the address that Courtside printed, with its token")
-    if request.method != "GET" or "token" not in request.args:
+    if request.path.startswith("/api/") or "token" not in request.args:
         return None
     response = redirect("/" + request.path.lstrip("/\\"))
     response.set_cookie(_COOKIE, token, httponly=True, samesite="Lax")

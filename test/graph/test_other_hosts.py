@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -83,3 +84,16 @@ def test_the_rigs_network_section_admits_another_host(hosts, start, probe, tmp_p
     outside = start(*other, *no_multicast, sys.executable, VISITOR, "outside", 2, **unicast)
     probe.wait_for(lambda: report(outside)["balls"] == report(inside)["balls"] == [1, 2], "both")
     assert f"any host that reaches {ADDRESSES['lab']} can connect" in graph.output
+
+
+def test_an_opened_console_admits_another_host_only_with_its_token(hosts, start, probe, tmp_path):
+    lab, other = hosts
+    (tmp_path / "rig.yaml").write_text(f"network: {{console_address: {ADDRESSES['lab']}}}")
+    graph = start(*lab, *COURTSIDE, "launch", "table_tennis", "rig:=rig.yaml")
+    printed = probe.wait_for(lambda: re.search(r"(http\S+/)\?token=(\w+)\n", graph.output), "it")
+    fetch = "import sys, urllib.request; print(urllib.request.urlopen(sys.argv[1]).read())"
+    for query, answer in (("", "403"), (f"?token={printed[2]}", "table_tennis")):
+        visit = start(*other, sys.executable, "-c", fetch, f"{printed[1]}api/court{query}")
+        visit.wait(60)
+        assert answer in visit.output
+    assert "only this machine can connect" in graph.output

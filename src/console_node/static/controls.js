@@ -42,6 +42,8 @@ export function showControls(panel) {
       const input = document.getElementById(idOf(parameter));
       Object.assign(input, { disabled: Boolean(parameter.lock), title: parameter.lock });
       if (input === document.activeElement || input.isChanging || input.changedAt > askedAt) continue;
+      const isUnlisted = input.options && ![...input.options].some(({ value }) => value === parameter.value);
+      if (isUnlisted) input.append(h("option", { disabled: true }, parameter.value));
       input[input.type === "checkbox" ? "checked" : "value"] = parameter.value;
     }
   });
