@@ -23,7 +23,10 @@ class Lobby:
         offered: Sequence[str],
         tutorial: Sequence[Page],
         mode: str,
+        blocks: Callable[[Event], Rules | None] = lambda _: None,
     ) -> None:
+        """`blocks` makes the rules that a study's `block` request asks for, if it is sound."""
+        self._blocks = blocks
         self._title, self._modes, self._offered, self._tutorial = title, modes, offered, tutorial
         self._found: dict[str, Event] = {}
         self._playing: Rules | None = None
@@ -51,6 +54,10 @@ class Lobby:
             elif event.kind == "lost":
                 self._found.pop(event.subject, None)
             commands += self._pass_on(event.stamp_ns)
+            is_order = (event.kind, event.subject) == ("request", "block")
+            if is_order and (block := self._blocks(event)):
+                commands += self._enter("study", event.stamp_ns, block)
+                continue
             wish = self._wish(event)
             commands += (
                 self._grant(wish, event.stamp_ns) if wish else self._pass_on(event.stamp_ns, event)
@@ -97,10 +104,10 @@ class Lobby:
             return [] if 0 <= self._page < len(self._tutorial) else self._enter("menu", now_ns)
         return self._enter(wish, now_ns)
 
-    def _enter(self, mode: str, now_ns: int) -> list[Event]:
+    def _enter(self, mode: str, now_ns: int, block: Rules | None = None) -> list[Event]:
         clearing = self._pass_on(now_ns, Event(now_ns, "request", subject="quit"))
         self._mode, self._page = mode, 0
-        self._playing = self._modes[mode]() if mode in self._modes else None
+        self._playing = self._modes[mode]() if mode in self._modes else block
         present = (event._replace(stamp_ns=now_ns) for event in self._found.values())
         return clearing + self._pass_on(now_ns, *present)
 

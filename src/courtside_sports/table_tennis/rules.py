@@ -8,6 +8,7 @@ from courtside_sports.game import Game
 from courtside_sports.lobby import Lobby
 from courtside_sports.table_tennis.match import Match
 from courtside_sports.table_tennis.practice import FreePlay, Practice
+from courtside_sports.table_tennis.trials import make_block
 
 MODES: dict[str, Callable[[Game], Rules]] = {
     "match": lambda game: Match(game.settings.best_of, tossers(game)),
@@ -46,7 +47,8 @@ _TUTORIAL = (
 
 def make_rules(game: Game) -> Rules:
     modes = {name: partial(make, game) for name, make in MODES.items()}
-    return Lobby("Table tennis", modes, ("match", "practice"), _TUTORIAL, game.settings.mode)
+    offered = "match", "practice"
+    return Lobby("Table tennis", modes, offered, _TUTORIAL, game.settings.mode, make_block)
 
 
 def tossers(game: Game) -> frozenset[int]:

@@ -23,14 +23,14 @@ READY_S = 2.0
 _LEFT_AND_RIGHT = ("left_m", "from_left_m", "sidespin_rad_s")
 
 
-def make_block(request: Event) -> Session:
-    """Raises ValueError for a request that is no order."""
-    order = Order.model_validate_json(request.part)
+def make_block(request: Event) -> Session | None:
+    try:
+        order = Order.model_validate_json(request.part)
+    except ValueError:
+        return None
     if order.task.has_opponent:
         return ServedGame(order, PLAYERS)
-    if request.player not in PLAYERS:
-        raise ValueError("serves need a player")
-    return Serves(order, (request.player,))
+    return Serves(order, (request.player,)) if request.player in PLAYERS else None
 
 
 class Block(Session):
