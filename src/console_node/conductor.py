@@ -35,29 +35,31 @@ class Conductor:
         self._node, self._desk, self._attention, self._remote = node, desk, attention, remote
         self._study = desk.study
         self._heard: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._stopping = threading.Event()
         self._commands = node.publisher(topics.COMMANDS)
         node.subscribe(topics.WORLD_EVENTS, self._on_events)
 
     def run(self, stopping: threading.Event) -> None:
+        self._stopping = stopping
         if self._study.was_cut_off:
             self._tidy_up(halt=True)
         while not stopping.is_set():
             with self._desk.changed:
                 block = self._desk.changed.wait_for(lambda: self._study.block, 0.25)
             if block:
-                self._conduct(block, stopping)
+                self._conduct(block)
 
     def _on_events(self, message: Any) -> None:
         if self._study.block:
             self._heard.put(message)
 
-    def _conduct(self, block: Block, stopping: threading.Event) -> None:
+    def _conduct(self, block: Block) -> None:
         interruption = ""
         try:
-            self._play(block, stopping)
+            self._play(block)
         except CourtsideError as error:
             interruption = str(error)
-        if not stopping.is_set():
+        if not self._stopping.is_set():
             self._tidy_up(halt=bool(interruption))
         with self._desk.changed:
             self._desk.problem = interruption and f"The block was interrupted: {interruption}"
@@ -66,7 +68,7 @@ class Conductor:
             except CourtsideError as error:
                 self._desk.problem = str(error)
 
-    def _play(self, block: Block, stopping: threading.Event) -> None:
+    def _play(self, block: Block) -> None:
         self._attention.watch()
         settings = self._settings(block)
         for node, values in settings.items():
@@ -78,8 +80,8 @@ class Conductor:
         self._order(block)
         answer_due_s: float | None = time.monotonic() + _LONGEST_ANSWER_S
         check_due_s = 0.0
-        while not (stopping.is_set() or self._desk.stop_reason):
-            for event in self._next_events(stopping):
+        while not (self._stopping.is_set() or self._desk.stop_reason):
+            for event in self._next_events():
                 if event.kind == "roll_call":  # perhaps from a referee that knows no block
                     answer_due_s = time.monotonic() + _LONGEST_ANSWER_S
                 elif (event.kind, event.subject) == ("trial", block.id):
@@ -123,11 +125,11 @@ class Conductor:
         order = {"id": block.id, "task": task, "left_handed": person.hand == "left"}
         self._send(Event(0, "request", run.player, "block", json.dumps(order)))
 
-    def _next_events(self, stopping: threading.Event) -> list[Event]:
+    def _next_events(self) -> list[Event]:
         for _ in range(round(_LONGEST_SILENCE_S / 0.25)):
             with suppress(queue.Empty):
                 return list(map(messages.from_event, self._heard.get(timeout=0.25).events))
-            if stopping.is_set():
+            if self._stopping.is_set():
                 return []
         raise CourtsideError("physics fell silent")
 
@@ -155,8 +157,9 @@ class Conductor:
         """As far as the other nodes allow. The next block sets everything again."""
         with suppress(CourtsideError):
             self._record(on=False)
-        if halt:
-            self._send(Event(0, "request", subject="reset"))
+        with suppress(CourtsideError):
+            if halt:
+                self._send(Event(0, "request", subject="reset"))
         for number, player in self._node.game.rig.players.items():
             tracking = {f"player{number}.{k}": v for k, v in Condition().tracking.items()}
             with suppress(CourtsideError):
@@ -169,4 +172,9 @@ class Conductor:
         return self._remote.ask(topics.RECORD_SERVICE, SetBool, data=on)
 
     def _send(self, command: Event) -> None:
+        """After a restart, physics may take seconds to be found, and would not hear till then."""
+        give_up_s = time.monotonic() + _LONGEST_ANSWER_S
+        while not self._commands.get_subscription_count():
+            if time.monotonic() > give_up_s or self._stopping.wait(0.05):
+                raise CourtsideError("physics is not listening")
         self._commands.publish(messages.to_event(command))
