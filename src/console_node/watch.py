@@ -56,7 +56,7 @@ class Watch:
             for frame in _FRAMES:
                 seen_ns = min(now_ns, self._frames.known_until_ns(frame) or 0)
                 if now_ns - seen_ns < _STALE_NS and (pose := self._frames.pose(frame, seen_ns)):
-                    frames[frame] = pose.position
+                    frames[frame] = [round(metres, 2) for metres in pose.position]
         return {
             "match": vars(self._world.match),
             "balls": [ball.position for ball in world.balls],
@@ -85,14 +85,15 @@ class Watch:
     def quality(self, player: int, began_ns: int, ended_ns: int) -> dict[str, float | None]:
         """How one player was tracked and drawn in this time, which has just ended."""
         now_ns, drawing = self._node.now_ns(), self.of(f"player{player}_render")
+        rate = _number(drawing.get("frames per second"))
         with self._lock:
             racquet, head = (self._meters[frame_of(player, part)] for part in _PARTS)
             return {
                 "racquet_lost_ms": racquet.lost_ms(began_ns, ended_ns, now_ns),
                 "head_lost_ms": head.lost_ms(began_ns, ended_ns, now_ns),
                 "tracker_latency_ms": racquet.latency_ms(began_ns, ended_ns),
-                "display_latency_ms": _number(drawing.get("latency_ms")),
-                "frames_per_s": _number(drawing.get("frames per second")),
+                "display_latency_ms": _number(drawing.get("latency_ms")) if rate else None,
+                "frames_per_s": rate,
             }
 
     def recent_quality(self) -> list[dict[str, float | None]]:
@@ -106,9 +107,10 @@ class Watch:
                 with suppress(CourtsideError):  # physics reports these
                     if static or transform.stamp_ns < now_ns + _STALE_NS:
                         self._frames.add(transform, static=static)
-            for frame in _FRAMES:
-                if (known_ns := self._frames.known_until_ns(frame)) not in (None, NEVER_NS):
-                    self._meters[frame].note(known_ns or 0, now_ns)
+                # After each, because one message may hold several poses of a frame.
+                for frame in _FRAMES:
+                    if 0 < (known_ns := self._frames.known_until_ns(frame) or 0) < NEVER_NS:
+                        self._meters[frame].note(known_ns, now_ns)
 
     def _on_diagnostics(self, array: Any) -> None:
         heard = {status.name: (time.monotonic(), status) for status in array.status}

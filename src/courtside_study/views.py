@@ -66,8 +66,8 @@ def _stage(study: Study, person: Participant, stage: Stage, is_next: bool) -> Vi
     attempts = [run for run in person.runs if (run.step, run.level) == (step.name, stage.level)]
     if attempts and attempts[-1].status in ("running", "done"):
         trials, measures = attempts[-1].trials, study.protocol.task(step.play).measures
-        sums = (f"{sum(t[name] for t in trials)} {name.replace('_', ' ')}" for name in measures)
-        note = f"{', '.join(sums)} in {len(trials)}"
+        sums = (f"{name.replace('_', ' ')} {sum(t[name] for t in trials)}" for name in measures)
+        note = ", ".join([f"trials {len(trials)}", *sums])
     elif attempts:
         note = f"{attempts[-1].status}: {attempts[-1].reason}"
     return {

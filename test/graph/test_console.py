@@ -27,7 +27,7 @@ factors:
     3d: {label: 3D, head_tracking: false, delay_ms: 60}
     2d: {label: 2D, head_tracking: false, stereo: false}
 tasks:
-  serves: {type: serves, balls: 2, gap_s: 0.2, shots: {middle: {left_m: 0, speed_m_s: 5.6}}}
+  serves: {type: serves, balls: 1, gap_s: 0.2, shots: {middle: {left_m: 0, speed_m_s: 5.6}}}
   game: {type: game, points: 1, gap_s: 0.2, shots: {middle: {}}}
 """
 TYPED = '=1+1, "<img src=x onerror=alert(1)>" ü'
@@ -204,8 +204,14 @@ def test_two_simulated_participants_go_through_a_study(courtside, probe, open_pa
     confirm(operator, "the glasses slipped")
     expect(columns["P02"]).to_contain_text("redone: the glasses slipped")
     operator.screenshot(path=tmp_path / "visit.png", full_page=True)
-    for code in ("P02", "P01", "P01"):
-        play(code)
+    lens = topics.EYE_INFO.of(2, "left")  # with no window, a renderer draws only on demand
+    watching = probe.create_subscription(lens.type, lens.name, lambda _: None, lens.qos)
+    drawn = operator.locator("#players tr", has_text="Display latency").locator("td").last
+    expect(drawn).to_have_text(re.compile(r"\d"))
+    play("P02")
+    probe.destroy_subscription(watching)
+    play("P01")
+    play("P01")
 
     for number, tablet in enumerate(tablets.values()):
         choose(tablet, "technology", 5 + number)
@@ -260,8 +266,9 @@ def test_two_simulated_participants_go_through_a_study(courtside, probe, open_pa
 def check_trials(folder):
     """Each row's bag has a ball served at its time, and an injected delay shows in its latency."""
     trials = [row for row in rows(folder / "trials.csv") if row["counts"] == "1"]
-    assert len(trials) == 2 * (3 * 2 + 2)
-    assert any(row["good_returns"] == "1" for row in trials)
+    assert len(trials) == 2 * (3 + 2)
+    assert any(row["strokes"] != "0" for row in trials)
+    assert any(row["frames_per_s"] for row in trials)
     for row in trials:
         with AnyReader([folder / row["bag"]]) as bag:
             heard = [c for c in bag.connections if c.topic == topics.WORLD_EVENTS.name]

@@ -15,9 +15,9 @@ const QUALITY = {
 const row = (tag, ...cells) => h("tr", {}, cells.map((cell) => h(tag, {}, cell)));
 
 function showMatch({ phase, score, games, call }) {
-  $("#score").textContent = score.join(" : ");
+  show($("#score"), score.join(" : "), String);
   const won = games.some(Boolean) && `games ${games.join(" : ")}`;
-  $("#call").textContent = [words(phase), won, call].filter(Boolean).join(" · ");
+  show($("#call"), [words(phase), won, call].filter(Boolean).join(" · "), String);
 }
 
 function showHealth({ nodes, players, recording, record_lock }) {
@@ -47,7 +47,7 @@ for (const wish of ["start", "pause", "serve", "reset"]) {
 }
 
 let paint;
-poll(40, async () => {
+poll(50, async () => {
   if (!paint) {
     const court = await call("/api/court");
     paint = courtPainter($("#court"), court);

@@ -17,6 +17,7 @@ export function courtPainter(canvas, { boxes, stations }) {
     .filter(({ corners: [low, high] }) => low[0] > least && high[0] < most && low[1] > -reach && high[1] < reach)
     .sort((a, b) => a.corners[1][2] - b.corners[1][2]);
   let trail = [];
+  let painted;
 
   function paintView([top, bottom, axis, zero], frames) {
     const at = (point) => [(point[0] - least) * pixelsPerM, zero - point[axis] * pixelsPerM];
@@ -50,6 +51,9 @@ export function courtPainter(canvas, { boxes, stations }) {
 
   return ({ balls, frames }) => {
     trail = [balls, ...trail].slice(0, TRAIL);
+    const picture = JSON.stringify([trail, frames]);
+    if (picture === painted) return;
+    painted = picture;
     for (const view of views) paintView(view, frames);
   };
 }
