@@ -15,7 +15,8 @@ from courtside_study.protocol import load_protocol
 from courtside_study.report.dataset import from_sheet
 
 THESIS = load_protocol("thesis")
-CLEAN = """participant,technology_scene,technology_delay,sickness_before_nausea,sickness_after_nausea
+CLEAN = """\
+participant,technology_scene,technology_delay,sickness_before_nausea,sickness_after_nausea
 A,7,1,0,2
 B,5,2.5,0,0
 C,,4,1,3

@@ -26,6 +26,7 @@ from courtside_study.study import Block
 _LONGEST_ANSWER_S = 10.0
 _LONGEST_SILENCE_S = 3.0  # physics speaks ten times a second, and takes longer than this to restart
 _CHECK_PERIOD_S = 1.0
+_HALT = Event(0, "request", subject="reset")
 
 _Settings = dict[str, dict[str, Any]]  # by node and parameter
 
@@ -52,6 +53,8 @@ class Conductor:
     def _on_events(self, message: Any) -> None:
         if self._study.block:
             self._heard.put(message)
+        elif any(event.kind == "trial" for event in message.events):  # its halt was never heard
+            self._commands.publish(messages.to_event(_HALT))
 
     def _conduct(self, block: Block) -> None:
         interruption = ""
@@ -79,7 +82,7 @@ class Conductor:
         self._heard = queue.SimpleQueue()
         self._order(block)
         answer_due_s: float | None = time.monotonic() + _LONGEST_ANSWER_S
-        check_due_s = 0.0
+        check_due_s = time.monotonic() + _LONGEST_SILENCE_S  # by when diagnostics are fresh
         while not (self._stopping.is_set() or self._desk.stop_reason):
             for event in self._next_events():
                 if event.kind == "roll_call":  # perhaps from a referee that knows no block
@@ -135,7 +138,8 @@ class Conductor:
 
     def _check(self, settings: _Settings) -> None:
         """A script, a menu or a restart could change the condition under the player."""
-        self._attention.watch()
+        if self._attention.watch().of("recorder").get("recording to") == "nothing":
+            raise CourtsideError("the recording stopped")
         for node, wanted in settings.items():
             found = self._remote.values(node)
             for name in (name for name in wanted if found.get(name) != wanted[name]):
@@ -159,7 +163,7 @@ class Conductor:
             self._record(on=False)
         with suppress(CourtsideError):
             if halt:
-                self._send(Event(0, "request", subject="reset"))
+                self._send(_HALT)
         for number, player in self._node.game.rig.players.items():
             tracking = {f"player{number}.{k}": v for k, v in Condition().tracking.items()}
             with suppress(CourtsideError):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from console_node.remote import Remote
 from courtside_core.documents import Section
 from courtside_core.errors import CourtsideError
 from courtside_core.names import ARENA, PLAYERS
+from courtside_core.scene import Item
 from courtside_core.state import REQUESTS
 from courtside_ros import topics
 from courtside_ros.arguments import Launch
@@ -23,6 +25,7 @@ from courtside_ros.graph import describe_nodes
 from courtside_sports.game import Game
 
 _ADJUSTABLE = ("referee_node", "render_node", "tracker_node")
+_UNIT_CUBE = np.array(list(product((-0.5, 0.5), repeat=3)))
 _OR = r", | or | \| "
 _CHOICES = re.compile(rf"(?:^|\. )(\w+(?:(?:{_OR})\w+)+)(?:\.$| \(|$)")  # as its last sentence
 
@@ -116,12 +119,17 @@ def _control(about: Any) -> dict[str, Any]:
 
 
 def _court(game: Game) -> dict[str, Any]:
-    """The scenery's fixed boxes, each as its two extreme corners."""
-    boxes = []
-    for item in game.scene().scenery(0):
-        if item.frame == ARENA and item.shape in ("box", "panel") and not item.encloses:
-            half = np.abs(item.pose.matrix()[:3, :3]) @ np.array(item.size) / 2
-            corners = [(np.array(item.pose.position) + sign * half).tolist() for sign in (-1, 1)]
-            boxes.append({"corners": corners, "colour": item.paint.colour})
+    items = (item for item in game.scene().scenery(0) if item.frame == ARENA and not item.encloses)
     stations = [game.arena_from_station(player).position for player in PLAYERS]
-    return {"activity": game.name, "boxes": boxes, "stations": stations}
+    return {"activity": game.name, "boxes": list(map(_box_round, items)), "stations": stations}
+
+
+def _box_round(item: Item) -> dict[str, Any]:
+    """Its two extreme corners in the arena, and its typical colour."""
+    points, colour = _UNIT_CUBE, np.array(item.paint.colour)
+    if not isinstance(item.shape, str):
+        points = item.shape.vertices[:, :3]
+        colour = colour * np.median(item.shape.vertices[:, -3:], axis=0)
+    placed = (points * item.size) @ item.pose.matrix()[:3, :3].T + item.pose.position
+    corners = [placed.min(axis=0).tolist(), placed.max(axis=0).tolist()]
+    return {"corners": corners, "colour": colour.tolist()}

@@ -108,6 +108,9 @@ def test_an_operator_drives_the_game_and_nobody_else_does(courtside, probe, open
     page.locator('[id="referee/mode"]').select_option("practice")
     expect(page.locator("#score")).to_have_text(re.compile("0 : [1-9]"))
     page.screenshot(path=tmp_path / "console.png", full_page=True)
+    on_the_table = "canvas => [...canvas.getContext('2d').getImageData(500, 200, 1, 1).data]"
+    red, _, blue, _ = page.locator("#court").evaluate(on_the_table)
+    assert blue > red + 60
     press(page, "Start")
     expect(page.get_by_role("alert")).to_have_text("Not done: play is on")
 
