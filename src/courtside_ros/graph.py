@@ -14,6 +14,7 @@ from courtside_devices.is900.budget import check_serial_lines
 from courtside_ros.arguments import Launch, has_display
 from courtside_ros.installation import shared_file
 from courtside_ros.network import claim_domain, plan_network
+from courtside_sports.game import load_activity
 
 RESTART_DELAY_S = 0.5
 MOST_RESTARTS = 10
@@ -51,7 +52,7 @@ def describe_nodes(launch: Launch) -> list[NodeDescription]:
     given = {"activity": launch.activity, **launch.given}
     players = launch.game.rig.players
     seats = {player.seat for player in players.values()}
-    kinds = ["physics", "referee", "recorder", "marker"]
+    kinds = ["physics", "referee", "recorder", "marker", "console"]
     has_keyboard = any(player.display and player.display.window for player in players.values())
     kinds += ["tracker"] * (seats != {"external"} or has_keyboard) + ["sim"] * ("bot" in seats)
     kinds += ["audio"] * bool(launch.sound_outputs or launch.arguments.wav)
@@ -73,8 +74,23 @@ def prepare(launch: Launch) -> Graph:
     """Checks everything that can be checked, so that a launch which must fail starts nothing."""
     for output in filter(None, (launch.arguments.record, launch.arguments.video)):
         check_new_output(Path(output).expanduser().absolute())
+    if launch.arguments.study or launch.arguments.protocol:
+        _check_study(launch)
     check_serial_lines(launch.game.rig)
     return prepare_nodes(describe_nodes(launch), launch.arguments.rviz, launch.game.rig.network)
+
+
+def _check_study(launch: Launch) -> None:
+    from courtside_study.records import Records
+
+    arguments = launch.arguments
+    if not arguments.study:
+        raise CourtsideError("protocol:= needs study:=FOLDER, where the data go")
+    if arguments.record:
+        raise CourtsideError("a study records each block into its own folder; leave out record:=")
+    protocol = Records.chosen(Path(arguments.study).expanduser(), arguments.protocol).protocol
+    if load_activity(protocol.activity) is not launch.game.activity:
+        raise CourtsideError(f"this study is of {protocol.activity}, not {launch.activity}")
 
 
 def prepare_nodes(nodes: list[NodeDescription], rviz: bool, network: Network | None) -> Graph:

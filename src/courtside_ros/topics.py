@@ -70,6 +70,7 @@ ROBOT_DESCRIPTION = Topic("/robot_description", String, latched(1))
 
 EYES = ("left", "right")
 RECORD_SERVICE = "/recorder/record"
+STUDY_SERVICE = "/study/command"
 
 
 def recorded(clouds_of: Iterable[int] = ()) -> list[Topic]:

@@ -48,7 +48,9 @@ class RecorderNode(Node):
 
     def _open(self) -> Bag:
         arguments, players = self.launch.arguments, self.game.rig.players
-        folder = Path(arguments.record or new_recording_folder()).expanduser().absolute()
+        folder = (
+            Path(arguments.record or new_recording_folder(arguments.study)).expanduser().absolute()
+        )
         filmed = (n for n, player in players.items() if player.camera)
         wanted = topics.recorded(
             clouds_of=[n for n in filmed if players[n].seat == "bot" or arguments.record_people]
