@@ -8,13 +8,14 @@ find_package(rosidl_default_generators REQUIRED)
 find_package(builtin_interfaces REQUIRED)
 find_package(geometry_msgs REQUIRED)
 find_package(service_msgs REQUIRED)
+find_package(sensor_msgs REQUIRED)
 find_package(std_msgs REQUIRED)
 repair_wheel_targets()
 add_tf2_msgs_to_wheels()
 
 file(GLOB interfaces CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" msg/*.msg srv/*.srv)
 rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces}
-  DEPENDENCIES builtin_interfaces geometry_msgs std_msgs)
+  DEPENDENCIES builtin_interfaces geometry_msgs sensor_msgs std_msgs)
 keep_numpy_headers_private()
 
 install(DIRECTORY config examples launch DESTINATION share/${PROJECT_NAME}

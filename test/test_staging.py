@@ -134,7 +134,7 @@ def test_quality_that_proves_too_slow_is_tried_ever_more_rarely():
 
 def test_a_gamepad_and_the_arrow_keys_move_the_pointer_and_press():
     sent = []
-    inputs = Inputs(lambda *state: sent.append(state), None, None)
+    inputs = Inputs(lambda *state: sent.append(state), None, None, None)
     buttons = [button == glfw.GAMEPAD_BUTTON_A for button in range(15)]
     inputs.poll(glfw._GLFWgamepadstate.GLFWgamepadstate(buttons, [1.0, 0.05, 0, 0, 0, 0]))
     (right, up), held = sent[-1]

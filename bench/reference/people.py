@@ -14,8 +14,8 @@ from sim_node.camera import LENS, SimulatedCamera
 
 # Where each of the five stands, from the left: the least and most x and y from the camera.
 STANDING = [
-    (1.7, 0.78, 2.55, 1.4),
-    (2.05, 0.35, 3.1, 0.86),
+    (1.7, 0.62, 2.35, 1.4),
+    (2.25, 0.35, 3.1, 0.86),
     (2.35, -0.28, 3.4, 0.26),
     (2.25, -0.72, 3.0, -0.22),
     (1.7, -1.2, 2.42, -0.55),

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +16,13 @@ from courtside_core.calibration.procedures import Result, Session
 from courtside_core.clock import SECOND
 from courtside_core.documents import Document, as_key
 from courtside_core.errors import CourtsideError
-from courtside_core.names import frame_of
+from courtside_core.names import depth_node_of, frame_of
 from courtside_core.pose import Pose
 from courtside_core.rig import Rig
+from courtside_core.rig.camera import BODY_FROM_OPTICAL
 from courtside_core.rig.editing import update_rig
 from courtside_core.rig.trackers import Sensor
-from courtside_core.vectors import norm, turn_between
+from courtside_core.vectors import Vec3, norm, turn_between
 from courtside_ros import images, topics
 from courtside_ros.arguments import find_rig
 
@@ -27,7 +30,7 @@ LARGEST_RESIDUAL_M = 0.02
 _STILL_NS = 3 * SECOND // 2
 _STILL_M, _MOVED_M = 0.012, 0.06
 _METRES_PER_RAD = 0.15  # how far a turn moves the edge of a racquet
-_PATIENCE_S, _START_S = 180.0, 60.0
+_PATIENCE_S, _START_S, _POSING_S = 180.0, 60.0, 8
 
 
 class _Operator(Session):
@@ -117,18 +120,52 @@ def _apart_m(a: Pose, b: Pose) -> float:
 def run_calibration(
     what: str, rig_name: str, player: int, screen: str | None, probe: str, tip_m: float
 ) -> None:
-    path = find_rig(rig_name)
-    if path != Path(rig_name).expanduser():
-        raise CourtsideError(f"calibrate a copy of a shipped rig: cp {path} my_rig.yaml")
-    launch, document = hardware_launch(rig_name), Document(path)
-    rig = document.validate(Rig, document.content)
+    path, launch = _own_copy(rig_name), hardware_launch(rig_name)
+    rig = (document := Document(path)).validate(Rig, document.content)
     operator = _Operator(rig, player, probe, tip_m)
     if operator.probe.tracker not in launch.game.rig.trackers:
         raise CourtsideError(f"the player who has the {probe} sensor must have seat: tracked")
     procedure = _procedure(what, operator, screen)
     with open_lab(launch, ("tracker", "depth") if what == "camera" else ("tracker",)) as lab:
         operator.lab, operator.number = lab, player
-        changes, residual_m = procedure(operator)
+        result = procedure(operator)
+    _conclude(path, result)
+
+
+def calibrate_cameras(rig_name: str, player: int) -> None:
+    """Needs no tracker: the cameras all look at one person."""
+    path, launch = _own_copy(rig_name), hardware_launch(rig_name)
+    cameras = launch.game.rig.players[player].cameras
+    if len(cameras) < 2 or not all(camera.placement for camera in cameras.values()):
+        raise CourtsideError(f"player{player} needs more_cameras, each with a rough placement")
+    from courtside_core.calibration.camera_pairs import corrections  # Open3D is slow to load
+
+    latest: dict[str, Any] = {}
+    with open_lab(launch, ("depth",)) as lab:
+        for name in cameras:
+            lab.subscribe(topics.POINTS.of(player).by(name), partial(latest.__setitem__, name))
+        if not lab.watch(_START_S, lambda: len(latest) == len(cameras)):
+            silent = (depth_node_of(player, name) for name in cameras if name not in latest)
+            raise CourtsideError(f"nothing came from {', '.join(silent)}")
+        print(f"Within {_POSING_S} s, stand at the station with arms and legs spread.", flush=True)
+        lab.watch(_POSING_S)
+    moves, residual_m = corrections({name: images.from_cloud(latest[name]) for name in cameras})
+    changes: dict[tuple[str, ...], Vec3] = {}
+    for name, move in moves.items():
+        pose = move @ cameras[name].station_from_optical @ BODY_FROM_OPTICAL.inverse()
+        changes |= procedures.placed(pose, f"player{player}", "more_cameras", name, "placement")
+    _conclude(path, Result(changes, residual_m))
+
+
+def _own_copy(rig_name: str) -> Path:
+    path = find_rig(rig_name)
+    if path != Path(rig_name).expanduser():
+        raise CourtsideError(f"calibrate a copy of a shipped rig: cp {path} my_rig.yaml")
+    return path
+
+
+def _conclude(path: Path, result: Result) -> None:
+    changes, residual_m = result
     print(f"Residual: {1000 * residual_m:.1f} mm")
     for keys, values in changes.items():
         print(f"{'.'.join(keys)}: [{', '.join(f'{value:.4f}' for value in values)}]")

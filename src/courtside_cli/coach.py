@@ -140,7 +140,7 @@ def run_coach(
         raise CourtsideError("a lesson is free play, so it takes no other mode")
     launch = resolve(recording.game.name, given)
     with Supervisor(prepare(launch), log_level="warn", output=sys.stderr) as supervisor:
-        start_ros([], launch.game.rig.network)
+        start_ros([], launch.sites.opening)
         coach, executor = Coach(launch.game, lesson, player, interval_s), SingleThreadedExecutor()
         coach.count = count or coach.count
         executor.add_node(coach)

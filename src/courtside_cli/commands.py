@@ -73,7 +73,7 @@ def doctor(
 @app.command()
 def calibrate(
     what: Annotated[
-        Literal["blade", "station", "screen", "head", "robot", "camera"],
+        Literal["blade", "station", "screen", "head", "robot", "camera", "cameras"],
         typer.Argument(help="What to measure; go through them in this order."),
     ],
     rig: _RigOption,
@@ -87,9 +87,12 @@ def calibrate(
     ] = 0.078,
 ) -> None:
     """Measure part of a rig with the tracked racquet, and write it into the file."""
-    from courtside_cli.calibrate import run_calibration
+    from courtside_cli.calibrate import calibrate_cameras, run_calibration
 
-    run_calibration(what, rig, player, screen, probe, tip_m)
+    if what == "cameras":
+        calibrate_cameras(rig, player)
+    else:
+        run_calibration(what, rig, player, screen, probe, tip_m)
 
 
 _Sport = Annotated[str, typer.Option(metavar="NAME", help="Whose ball and court.")]

@@ -10,7 +10,7 @@ from rclpy.qos import ReliabilityPolicy
 from courtside_cli.lab import Lab, hardware_launch, open_lab
 from courtside_core.clock import LONGEST_GAP_NS, MS, SECOND
 from courtside_core.documents import Document
-from courtside_core.names import frame_of
+from courtside_core.names import depth_node_of, frame_of
 from courtside_core.rig import Rig
 from courtside_core.rig.trackers import Sensor
 from courtside_ros import topics, wire
@@ -47,9 +47,9 @@ def run_doctor(rig_name: str, seconds: float) -> int:
         arrivals: dict[str, list[tuple[int, int]]] = {}
         nodes = {"tracker"} if rig.trackers else set()
         for number, player in rig.players.items():
-            if player.camera:
-                nodes.add(f"player{number}_depth")
-                for topic in topics.camera_inputs(player.camera).values():
+            for own, camera in player.cameras.items():
+                nodes.add(depth_node_of(number, own))
+                for topic in topics.camera_inputs(camera).values():
                     heard = arrivals.setdefault(topic.name, [])
                     lab.subscribe(topic, partial(_note, lab, heard), raw=True)
         lab.watch(_START_S, lambda: nodes <= lab.statuses.keys())
@@ -64,11 +64,9 @@ def run_doctor(rig_name: str, seconds: float) -> int:
             findings += (_sensor(lab, frame_of(number, p), s) for p, s in player.sensors.items())
             if seats[number].seat == "external":
                 findings += _chain(lab, frame_of(number, "racquet"))
-            if player.camera:
-                findings += (
-                    _images(lab, name, arrivals[name]) for name in player.camera.topics.values()
-                )
-                findings.append(_depth_node(lab, f"player{number}_depth"))
+            for own, camera in player.cameras.items():
+                findings += (_images(lab, name, arrivals[name]) for name in camera.topics.values())
+                findings.append(_depth_node(lab, depth_node_of(number, own)))
     for subject, measured, problem, fix in findings:
         details = "; ".join(filter(None, [measured, problem]))
         print(f"{'FAULT' if problem else 'ok':6}{subject}: {details}")

@@ -71,12 +71,12 @@ class Lab(Node):
 
 def hardware_launch(rig: str) -> Launch:
     """The rig with no bots, no mouse and no windows."""
-    players = resolve("table_tennis", {"rig": rig}).game.rig.players
+    players = resolve("table_tennis", {"rig": rig, "host": "all"}).game.rig.players
     seats = {
         f"player{n}": "tracked" if p.racquet and p.seat == "tracked" else "external"
         for n, p in players.items()
     }
-    return resolve("table_tennis", {"rig": rig, "headless": True, **seats})
+    return resolve("table_tennis", {"rig": rig, "host": "all", "headless": True, **seats})
 
 
 @contextmanager
@@ -90,7 +90,7 @@ def open_lab(launch: Launch, kinds: tuple[str, ...], *, may_join: bool = False) 
             supervisor = stack.enter_context(
                 Supervisor(replace(graph, nodes=nodes), log_level="error")
             )
-        start_ros([], launch.game.rig.network)
+        start_ros([], launch.sites.opening)
         stack.callback(rclpy.shutdown)
         lab = Lab(launch, supervisor)
         stack.callback(lab.destroy_node)

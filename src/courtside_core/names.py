@@ -11,3 +11,8 @@ def frame_of(player: int, part: str) -> str:
 
 def opponent_of(player: int) -> int:
     return 3 - player
+
+
+def depth_node_of(player: int, camera: str = "") -> str:
+    """`camera` is one of the player's `more_cameras`."""
+    return f"player{player}_depth_{camera}".removesuffix("_")

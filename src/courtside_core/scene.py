@@ -40,6 +40,8 @@ class Paint:
     gloss: float = 0.0
     opacity: float = 1.0
     """Below 1, the item is drawn last, and its picture's alpha counts too."""
+    is_live: bool = False
+    """Whether the item will have another picture soon, as a video does."""
 
     @property
     def tint(self) -> Colour:

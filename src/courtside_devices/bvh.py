@@ -80,7 +80,8 @@ def _parse(text: str) -> Motion:
     values = np.loadtxt(text[heading.end() :].splitlines(), ndmin=2)
     if not np.isfinite(values).all():
         raise ValueError("a value is not finite")
-    words, columns, joints = iter(text[: heading.start()].split()), iter(values.T), {}
+    words, columns = iter(text[: heading.start()].split()), iter(values.T)
+    joints: dict[str, tuple[Floats, Floats]] = {}
     chain = [("", np.zeros((len(values), 3)), np.eye(3)[None].repeat(len(values), axis=0))]
     for word in words:
         name, position, rotation = chain[-1]

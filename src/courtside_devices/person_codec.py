@@ -35,7 +35,7 @@ class Level(NamedTuple):
 LEVELS = {
     "low": Level(6_000, 0.016, 55, 10.0),
     "medium": Level(25_000, 0.012, 70, 20.0),
-    "high": Level(110_000, 0.008, 85, 60.0),
+    "high": Level(110_000, 0.008, 80, 60.0),
 }
 
 

@@ -11,9 +11,10 @@ from pydantic import Field, ValidationError
 
 from courtside_core.documents import Section, explain
 from courtside_core.errors import CourtsideError, not_one_of
-from courtside_core.rig import Seat
+from courtside_core.rig import Player, Seat
+from courtside_core.rig.network import Sites
 from courtside_ros.installation import shared_file
-from courtside_ros.network import domain_folder
+from courtside_ros.network import domain_folder, find_sites
 from courtside_sports.game import Game, load_activity
 
 
@@ -21,6 +22,7 @@ class Arguments(Section):
     rig: str = Field("demo", description="A shipped rig's name, or the path of a rig file.")
     player1: Literal[Seat, ""] = Field("", description="Who plays at the -x end.")
     player2: Literal[Seat, ""] = Field("", description="Who plays at the +x end.")
+    host: str = Field("", description="Which of the rig's hosts this is, or all; by its address.")
     seed: int = Field(0, ge=0, lt=2**63, description="Fixes the bots' and the machine's choices.")
     headless: bool = Field(False, description="No windows and no sound; images stay on topics.")
     record: str = Field("", description="A new folder to record a bag into from the start.")
@@ -44,6 +46,12 @@ class Launch:
     given: dict[str, str]
     arguments: Arguments
     game: Game
+    sites: Sites = Sites()  # noqa: RUF009 (a tuple)
+
+    def players_here(self, kind: str) -> dict[int, Player]:
+        """Those whose node of this kind is on this host."""
+        players = self.game.rig.players.items()
+        return {n: player for n, player in players if self.sites.is_here(f"player{n}_{kind}")}
 
     def has_window(self, player: int) -> bool:
         """Player 0 is the spectator."""
@@ -57,7 +65,7 @@ class Launch:
     @property
     def sound_outputs(self) -> list[int]:
         """The players with a `sound` section or, if there are none, the first with a window."""
-        players = self.game.rig.players.items()
+        players = self.players_here("audio").items()
         if self.arguments.headless:
             return []
         watching = [number for number, _ in players if self.has_window(number)]
@@ -102,7 +110,7 @@ def resolve(activity: str, given: Mapping[str, Any]) -> Launch:
         simulated_ports=domain_folder(),
         **settings,
     )
-    return Launch(activity, words, arguments, game)
+    return Launch(activity, words, arguments, game, find_sites(game.rig.network, arguments.host))
 
 
 def find_rig(name: str) -> Path:

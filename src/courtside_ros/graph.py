@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from courtside_core.errors import REFUSED, CourtsideError
+from courtside_core.names import depth_node_of
 from courtside_core.rig.network import Network
 from courtside_devices.is900.budget import check_serial_lines
 from courtside_ros.arguments import Launch, has_display
@@ -49,25 +50,42 @@ class Graph:
 
 
 def describe_nodes(launch: Launch) -> list[NodeDescription]:
-    given = {"activity": launch.activity, **launch.given}
-    players = launch.game.rig.players
-    seats = {player.seat for player in players.values()}
-    kinds = ["physics", "referee", "recorder", "marker", "console"]
-    has_keyboard = any(player.display and player.display.window for player in players.values())
-    kinds += ["tracker"] * (seats != {"external"} or has_keyboard) + ["sim"] * ("bot" in seats)
-    kinds += ["audio"] * bool(launch.sound_outputs or launch.arguments.wav)
+    """This host's."""
+    sites, given = launch.sites, {"activity": launch.activity, **launch.given}
+    kinds = filter(sites.is_here, ("physics", "referee", "recorder", "marker", "console"))
     nodes = [NodeDescription(f"{kind}_node", kind, given) for kind in kinds]
-    for number, player in players.items():
-        own = given | {"player": str(number)}
-        if player.camera:
-            nodes.append(NodeDescription("depth_node", f"player{number}_depth", own))
+    tracked = launch.players_here("tracker").values()
+    wanted = {
+        "link": sites.hosts,
+        "tracker": any(p.seat != "external" or (p.display and p.display.window) for p in tracked),
+        "sim": any(player.seat == "bot" for player in tracked),
+        "skeleton": any(player.skeletons for player in launch.players_here("skeleton").values()),
+        "audio": launch.sound_outputs or launch.arguments.wav,
+    }
+    nodes += [NodeDescription(f"{k}_node", sites.name_here(k), given) for k in wanted if wanted[k]]
+    own = []
+    for number, player in launch.game.rig.players.items():
+        its = given | {"player": str(number)}
+        for camera in player.cameras:
+            own.append(
+                NodeDescription(
+                    "depth_node",
+                    depth_node_of(number, camera),
+                    its | {"camera": camera} if camera else its,
+                )
+            )
+        if player.more_cameras:
+            own.append(NodeDescription("fusion_node", f"player{number}_fusion", its))
         if player.display:
             has_window = launch.has_window(number)
-            nodes.append(NodeDescription("render_node", f"player{number}_render", own, has_window))
+            own.append(NodeDescription("render_node", f"player{number}_render", its, has_window))
     if launch.arguments.spectator or launch.arguments.video:
-        own = given | {"player": "0"}
-        nodes.append(NodeDescription("render_node", "spectator", own, launch.has_window(0)))
-    return nodes
+        own.append(
+            NodeDescription(
+                "render_node", "spectator", given | {"player": "0"}, launch.has_window(0)
+            )
+        )
+    return nodes + [node for node in own if sites.is_here(node.name)]
 
 
 def prepare(launch: Launch) -> Graph:
@@ -77,7 +95,7 @@ def prepare(launch: Launch) -> Graph:
     if launch.arguments.study or launch.arguments.protocol:
         _check_study(launch)
     check_serial_lines(launch.game.rig)
-    return prepare_nodes(describe_nodes(launch), launch.arguments.rviz, launch.game.rig.network)
+    return prepare_nodes(describe_nodes(launch), launch.arguments.rviz, launch.sites.opening)
 
 
 def _check_study(launch: Launch) -> None:

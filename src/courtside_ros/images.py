@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from courtside.msg import BodyMesh
 from numpy.typing import NDArray
 from sensor_msgs.msg import CameraInfo, Image, PointCloud2, PointField
 from std_msgs.msg import Header
@@ -10,6 +11,8 @@ from std_msgs.msg import Header
 from courtside_core.errors import CourtsideError
 from courtside_core.pinhole import Lens, Pinhole
 from courtside_core.vectors import ZERO, Vec3
+
+Mesh = tuple[NDArray[np.float32], NDArray[np.uint32]]
 
 _ENCODINGS = {
     "16UC1": ("u2", 1),
@@ -100,6 +103,19 @@ def from_cloud(cloud: PointCloud2) -> NDArray[np.float32]:
     if cloud.fields != _CLOUD_FIELDS or len(cloud.data) != 16 * cloud.width * cloud.height:
         raise CourtsideError("a cloud must be organised, with the float fields x, y, z and rgb")
     return np.frombuffer(cloud.data, np.float32).reshape(cloud.height, cloud.width, 4)
+
+
+def to_body_mesh(header: Header, mesh: Mesh) -> BodyMesh:
+    message = BodyMesh(vertices=to_cloud(header, mesh[0][None]))
+    message.triangles.frombytes(mesh[1].tobytes())
+    return message
+
+
+def from_body_mesh(mesh: BodyMesh) -> Mesh:
+    points, corners = from_cloud(mesh.vertices).reshape(-1, 4), np.array(mesh.triangles, np.uint32)
+    if len(corners) % 3 or (corners >= len(points)).any():
+        raise CourtsideError("a mesh's triangles must be threes of its own vertices")
+    return points, corners.reshape(-1, 3)
 
 
 def from_organised_cloud(cloud: PointCloud2) -> NDArray[np.void]:

@@ -2,14 +2,16 @@
 
 from typing import Any
 
+import numpy as np
 from builtin_interfaces.msg import Time
 from courtside import msg
 from geometry_msgs import msg as geometry
 from std_msgs.msg import Header
 
+from courtside_core.body.skeleton import Skeleton
 from courtside_core.clock import SECOND
 from courtside_core.errors import CourtsideError
-from courtside_core.names import ARENA
+from courtside_core.names import ARENA, frame_of
 from courtside_core.pose import Pose
 from courtside_core.state import BallState, Event, MatchState, Snapshot
 from courtside_core.vectors import Vec3
@@ -116,3 +118,19 @@ def from_match_state(match: msg.MatchState) -> MatchState:
     tallies = tuple(map(int, match.score)), tuple(map(int, match.games))
     play = match.turn, match.winner, match.streak, match.call, match.mode
     return MatchState(match.phase, *tallies, *play, match.title, match.text, tuple(match.choices))
+
+
+def to_skeleton(skeleton: Skeleton, player: int) -> msg.Skeleton:
+    return msg.Skeleton(
+        header=to_header(skeleton.stamp_ns, frame_of(player, "station")),
+        joints=list(map(to_point, skeleton.joints.tolist())),
+        confidences=skeleton.confidences.astype(np.float32),
+    )
+
+
+def from_skeleton(skeleton: msg.Skeleton) -> Skeleton:
+    joints, stamp_ns = (
+        np.array(list(map(from_xyz, skeleton.joints))),
+        from_time(skeleton.header.stamp),
+    )
+    return Skeleton.checked(stamp_ns, joints, np.array(skeleton.confidences, float))

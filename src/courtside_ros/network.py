@@ -4,19 +4,28 @@ import fcntl
 import hashlib
 import os
 import socket
+from contextlib import suppress
+from ipaddress import IPv4Address
 from pathlib import Path
 from typing import IO, NamedTuple
 from xml.etree import ElementTree
 
 from courtside_core.cache import cache_folder
-from courtside_core.errors import CourtsideError
-from courtside_core.rig.network import Network
+from courtside_core.documents import as_key
+from courtside_core.errors import CourtsideError, not_one_of
+from courtside_core.rig.network import ALL_HOSTS, Network, Sites
 from courtside_ros.installation import shared_file
 
 _FAST_DDS_PROFILE = "FASTRTPS_DEFAULT_PROFILES_FILE"
 _CYCLONE_PROFILE = "CYCLONEDDS_URI"
 _LOCATOR = "<locator><udpv4><address>{}</address><port>{}</port></udpv4></locator>"
 _INTERFACE = '<NetworkInterface address="{}"/>'
+# Fast DDS asks every 3 s whether a packet was lost, and all that follow one wait for it.
+_PROMPT_RESENDING = """
+  <data_writer profile_name="prompt" is_default_profile="true">
+    <times><heartbeatPeriod><sec>0</sec><nanosec>30000000</nanosec></heartbeatPeriod></times>
+    <historyMemoryPolicy>PREALLOCATED_WITH_REALLOC</historyMemoryPolicy>
+  </data_writer>"""
 _MULTICAST_GROUP = "239.255.0.1"
 
 
@@ -84,16 +93,31 @@ def plan_network(opened: Network | None = None) -> Reach:
     return Reach(settings, f"{heading}: any host that reaches {opened.address} can connect")
 
 
+def find_sites(network: Network | None, host: str) -> Sites:
+    """With no name given, this is the host whose address is this machine's."""
+    hosts, host = network.hosts if network else {}, as_key(host)
+    if host == ALL_HOSTS or not (host or hosts):
+        return Sites(network)
+    own = [host] if host else [name for name, address in hosts.items() if _is_own(address)]
+    if len(own) != 1 or own[0] not in hosts:
+        choices = not_one_of(host, [*hosts, ALL_HOSTS])
+        raise CourtsideError(f"host: say which of the rig's network.hosts this is. {choices}")
+    return Sites(network, own[0])
+
+
+def _is_own(address: IPv4Address | None) -> bool:
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as trial, suppress(OSError):
+        trial.bind((str(address), 0))
+        return True
+    return False
+
+
 def _opened_profile(closed: Path, network: Network) -> Path:
     """The closed profile, with one more interface."""
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as trial:
-        try:
-            trial.bind((str(network.address), 0))
-        except OSError:
-            raise CourtsideError(
-                f"network.address: {network.address} is not an address of this machine; "
-                "`ip address` lists them"
-            ) from None
+    if not _is_own(network.address):
+        raise CourtsideError(
+            f"network: {network.address} is not an address of this machine; `ip address` lists them"
+        )
     text, peers = closed.read_text(), ["127.0.0.1", *network.peers]
     # A peer with no port is tried on the first 40 participants' ports; the group has just one.
     group = _LOCATOR.format(_MULTICAST_GROUP, 7400 + 250 * domain())
@@ -101,6 +125,7 @@ def _opened_profile(closed: Path, network: Network) -> Path:
     for loopback, opened in {
         "<address>127.0.0.1</address>": f"<address>{network.address}</address>",
         "</userTransports>": f"<builtin><initialPeersList>{locators}</initialPeersList></builtin>",
+        "</transport_descriptors>": _PROMPT_RESENDING if network.hosts else "",
         _INTERFACE.format("127.0.0.1"): _INTERFACE.format(network.address),
         '<Peer Address="127.0.0.1"/>': "".join(f'<Peer Address="{p}"/>' for p in network.peers),
     }.items():

@@ -40,6 +40,9 @@ class Node(rclpy.node.Node):
     """The launch arguments that may be set again, as this node's parameters."""
     follows_time_back = False
     """Unless a node says so, or only shows a replay, it starts afresh when its clock jumps back."""
+    keeps_own_clock = False
+    """Every other node of a game takes its time from the host that runs physics."""
+    clock_offset_ns = 0
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
@@ -64,6 +67,8 @@ class Node(rclpy.node.Node):
             while self.now_ns() == 0:  # simulated time, and /clock has yet to speak
                 rclpy.spin_once(self, timeout_sec=0.1)
         self.game = self.launch.game
+        if not (self.keeps_own_clock or self.launch.sites.is_here("physics")):
+            self._join_the_timeline()
         self._diagnostics = self.publisher(topics.DIAGNOSTICS)
         self.create_steady_timer(1.0, self._report)
 
@@ -78,7 +83,7 @@ class Node(rclpy.node.Node):
         return [], {}
 
     def now_ns(self) -> int:
-        now_ns = self.get_clock().now().nanoseconds
+        now_ns = self.get_clock().now().nanoseconds + self.clock_offset_ns
         if now_ns < self._latest_ns - LEAST_JUMP_NS and not self.follows_time_back:
             raise TimeWentBack
         self._latest_ns = max(self._latest_ns, now_ns)
@@ -136,6 +141,21 @@ class Node(rclpy.node.Node):
         if source not in self._refusals or now_s - self._refusals[source][0] > _QUIET_S:
             self._refusals[source] = now_s, f"refused input on {source}: {reason}"
             self.get_logger().warning(self._refusals[source][1])
+
+    def own_camera(self) -> str:
+        return self._fixed_parameter("camera", "", "One of the player's more_cameras, or none.")
+
+    def _join_the_timeline(self) -> None:
+        heard = threading.Event()
+
+        def on_offset(offset: Any) -> None:
+            self.clock_offset_ns = messages.from_time(offset)
+            heard.set()
+
+        self.subscribe(topics.CLOCK_OFFSET.at(self.launch.sites.host), on_offset)
+        while not heard.is_set():
+            rclpy.spin_once(self, timeout_sec=0.1)
+        self._latest_ns = 0
 
     def _fixed_parameter(self, name: str, default: str, description: str) -> str:
         fixed = name not in self.live_arguments

@@ -3,17 +3,35 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from courtside.msg import BallState, Contact, Event, Events, MatchState, WorldState
+from builtin_interfaces.msg import Duration
+from courtside.msg import (
+    BallState,
+    BodyMesh,
+    Contact,
+    Event,
+    Events,
+    MatchState,
+    Skeleton,
+    WorldState,
+)
 from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import Path
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import CameraInfo, Image, Joy, JoyFeedback, PointCloud2
+from sensor_msgs.msg import (
+    CameraInfo,
+    CompressedImage,
+    Image,
+    Joy,
+    JoyFeedback,
+    PointCloud2,
+    TimeReference,
+)
 from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
-from courtside_core.names import PLAYERS
+from courtside_core.names import PLAYERS, depth_node_of
 from courtside_core.rig.camera import Camera
 
 
@@ -37,6 +55,17 @@ class Topic(NamedTuple):
 
     def of(self, player: int, eye: str = "") -> "Topic":
         return self._replace(name=self.name.replace("N/", f"{player}/").replace("EYE", eye))
+
+    def by(self, camera: str) -> "Topic":
+        """For one of a player's `more_cameras`."""
+        return (
+            self._replace(name=self.name.replace("/depth/", f"/depth_{camera}/"))
+            if camera
+            else self
+        )
+
+    def at(self, host: str) -> "Topic":
+        return self._replace(name=self.name.replace("HOST", host))
 
 
 SESSION = Topic("/session", String, latched(1))
@@ -62,6 +91,14 @@ HAPTICS = Topic("/playerN/haptics", JoyFeedback, reliable(10))
 WINDOW_INPUT = Topic("/playerN/window_input", Joy, reliable(100))
 POINTS = Topic("/playerN/depth/points", PointCloud2, reliable(2))
 RAW_POINTS = Topic("/playerN/depth/raw_points", PointCloud2, reliable(1))
+STREAM = Topic("/playerN/depth/compressed", CompressedImage, best_effort(1))
+STREAM_LEVEL = Topic("/playerN/depth/wanted_level", String, best_effort(4))
+BODY_MESH = Topic("/playerN/body/mesh", BodyMesh, reliable(1))
+SKELETON = Topic("/playerN/body/skeleton", Skeleton, reliable(10))
+CHAT = Topic("/playerN/chat", String, reliable(10))
+PING = Topic("/hosts/HOST/ping", TimeReference, best_effort(10))
+PONG = Topic("/hosts/HOST/pong", TimeReference, best_effort(10))
+CLOCK_OFFSET = Topic("/hosts/HOST/clock_offset", Duration, latched(1))
 EYE_IMAGE = Topic("/playerN/stereo/EYE/image_raw", Image, reliable(2))
 EYE_INFO = Topic("/playerN/stereo/EYE/camera_info", CameraInfo, reliable(2))
 SPECTATOR_IMAGE = Topic("/spectator/image_raw", Image, reliable(2))
@@ -87,8 +124,8 @@ def match_service(request: str) -> str:
     return f"/match/{request}"
 
 
-def depth_service(player: int, request: str) -> str:
-    return f"/player{player}/depth/{request}"
+def depth_service(player: int, request: str, camera: str = "") -> str:
+    return f"/{depth_node_of(player, camera).replace('_', '/', 1)}/{request}"
 
 
 def camera_inputs(camera: Camera) -> dict[str, Topic]:

@@ -22,7 +22,7 @@ class Rehearsal:
         bots = (number for number, player in game.rig.players.items() if player.seat == "bot")
         self.performers = {n: game.bot(n) for n in bots} if performers is None else performers
         self.now_ns = SECOND
-        self.world = game.world()
+        self.world, self._stand_in = game.world(), game.world()
         self.rules = game.rules()
         self.frames = FrameTree()
         for transform in game.static_transforms():
@@ -39,6 +39,10 @@ class Rehearsal:
         while self.now_ns < end_ns and not until():
             self._step()
 
+    def deliver(self, sample: Transform) -> None:
+        """Override this to put a network between the trackers and physics."""
+        self.frames.add(sample)
+
     def _step(self) -> None:
         self.now_ns += _SAMPLE_NS
         self._samples += 1
@@ -46,7 +50,7 @@ class Rehearsal:
             head, racquet, pressing = performer.posture(self.now_ns)
             for part, pose in (("head", head), ("racquet", racquet)):
                 link = frame_of(player, "station"), frame_of(player, part)
-                self.frames.add(Transform(self.now_ns, *link, pose))
+                self.deliver(Transform(self.now_ns, *link, pose))
             if pressing and not self._pressing[player]:
                 self.timeline.submit(Event(self.now_ns, "press", player, str(TRIGGER)))
             self._pressing[player] = pressing
@@ -58,7 +62,8 @@ class Rehearsal:
             self.timeline.submit(command)
         if events or self._samples % _SAMPLES_PER_STATE == 0:
             gone = [event.ball for event in events if event.ball and event.ball.removed]
+            world, _ = self.timeline.foresee(self._stand_in, self.now_ns)
             for performer in self.performers.values():
                 performer.hear(self.rules.state)
-                for ball in (*gone, *self.world.snapshot().balls):
+                for ball in (*gone, *world.balls):
                     performer.see(ball)

@@ -19,6 +19,7 @@ _DESK_VIEW = Screen(
     pixels=(1280, 720),
 )
 DESKTOP = Display(screens={"front": _DESK_VIEW}, stereo="mono")
+_BEYOND_THE_NET = Placement(xyz=(2.7, 0.0, 1.6), rpy_deg=(0.0, 12.0, 180.0))
 
 
 def seated(rig: Rig, seats: dict[int, Seat], simulated_ports: Path) -> Rig:
@@ -36,29 +37,39 @@ def seated(rig: Rig, seats: dict[int, Seat], simulated_ports: Path) -> Rig:
         elif seat == "bot":
             port = simulated_ports / f"{name}.is900"
             trackers[f"simulated_{name}"] = Tracker(type="is900", port=str(port))
-            changes = _simulated_devices(name)
+            changes = _simulated_devices(name, player)
         elif seat == "mouse":
             own_window = player.seat == "mouse" and player.display and player.display.window
             changes = {"display": player.display if own_window else DESKTOP}
         else:
             changes = {"robot": player.robot, "camera": player.camera}
+            changes |= {"more_cameras": player.more_cameras, "skeletons": player.skeletons}
         players[name] = kept.model_copy(update=changes | {"sound": player.sound})
     used = {sensor.tracker for player in players.values() for sensor in player.sensors.values()}
     trackers = {name: tracker for name, tracker in trackers.items() if name in used}
     return rig.model_copy(update={"trackers": trackers, **players})
 
 
-def _simulated_devices(name: str) -> dict[str, object]:
+def _simulated_devices(name: str, player: Player) -> dict[str, object]:
     """Mounted as a lab would: the origin in a ceiling corner, sensors off the points tracked."""
     sensor = partial(Sensor, tracker=f"simulated_{name}")
     return {
         "origins": {f"simulated_{name}": Placement(xyz=(-1.0, 1.0, 2.8))},
         "racquet": sensor(sensor="1", offset=Placement(xyz=(0.0, 0.0, 0.08))),
         "head": sensor(sensor="2", offset=Placement(xyz=(0.05, 0.0, -0.12))),
-        "camera": Camera(
-            depth_topic=f"/{name}/camera/depth/image_raw",
-            info_topic=f"/{name}/camera/depth/camera_info",
-            colour_topic=f"/{name}/camera/color/image_raw",
-            placement=Placement(xyz=(2.7, 0.0, 1.6), rpy_deg=(0.0, 12.0, 180.0)),
-        ),
+        "camera": _simulated_camera(f"/{name}/camera", _BEYOND_THE_NET),
+        "more_cameras": {
+            own: _simulated_camera(f"/{name}/camera_{own}", camera.placement)
+            for own, camera in player.more_cameras.items()
+            if camera.placement
+        },
     }
+
+
+def _simulated_camera(prefix: str, placement: Placement) -> Camera:
+    return Camera(
+        depth_topic=f"{prefix}/depth/image_raw",
+        info_topic=f"{prefix}/depth/camera_info",
+        colour_topic=f"{prefix}/color/image_raw",
+        placement=placement,
+    )

@@ -19,6 +19,7 @@ from depth_node.cloud import player_cloud, whole_cloud
 from depth_node.room_keeper import RoomKeeper
 from depth_node.ros_sources import CloudSource, ImageSource
 from depth_node.sources import Capture, FileSource, Source, Sr4000Source
+from depth_node.stream import Stream
 
 
 class DepthNode(Node):
@@ -28,15 +29,16 @@ class DepthNode(Node):
 
     def start(self) -> None:
         super().start()
-        player = self.own_player()
-        camera = self.game.rig.players[player].camera
+        player, name = self.own_player(), self.own_camera()
+        camera = self.game.rig.players[player].cameras.get(name)
         if camera is None:
-            raise CourtsideError(f"the rig gives player{player} no camera")
+            raise CourtsideError(f"the rig gives player{player} no camera {name}".strip())
         self._camera, self._station = camera, frame_of(player, "station")
-        self._clouds = self.publisher(topics.POINTS.of(player))
-        self._raw_clouds = self.publisher(topics.RAW_POINTS.of(player))
-        self._optical = frame_of(player, "camera_optical")
-        self._keeper = RoomKeeper(self, player, camera)
+        self._clouds = self.publisher(topics.POINTS.of(player).by(name))
+        self._raw_clouds = self.publisher(topics.RAW_POINTS.of(player).by(name))
+        self._optical = frame_of(player, f"camera_{name}_optical" if name else "camera_optical")
+        self._stream = Stream(self, player, name) if self.launch.sites.hosts else None
+        self._keeper = RoomKeeper(self, player, name, camera)
         with compiling():
             _warm_up(camera)
             if camera.placement is None or camera.colour_info_topic:
@@ -70,7 +72,9 @@ class DepthNode(Node):
             self.get_logger().warning(self._fault, throttle_duration_sec=10.0)
 
     def _use(self, capture: Capture) -> None:
-        wants_player = self._clouds.get_subscription_count()
+        wants_player = self._clouds.get_subscription_count() or (
+            self._stream and self._stream.is_due
+        )
         wants_raw = self._raw_clouds.get_subscription_count()
         if not (wants_player or wants_raw or self._keeper.is_learning):
             return
@@ -84,9 +88,16 @@ class DepthNode(Node):
 
     def _publish(self, capture: Capture, frame: DepthFrame) -> None:
         room_mm = self._keeper.background_mm(frame.depth_mm.shape)
-        cloud = player_cloud(frame, self._camera, self._pose(capture, frame), room_mm)
-        header = messages.to_header(capture.stamp_ns, self._station)
-        self._clouds.publish(images.to_cloud(header, cloud))
+        pose = self._pose(capture, frame)
+        cloud = player_cloud(frame, self._camera, pose, room_mm)
+        by_driver = self._camera.type in ("images", "cloud")  # and so by this machine's own clock
+        header = messages.to_header(
+            capture.stamp_ns + by_driver * self.clock_offset_ns, self._station
+        )
+        if self._clouds.get_subscription_count():
+            self._clouds.publish(images.to_cloud(header, cloud))
+        if self._stream and self._stream.is_due:
+            self._stream.send(header, cloud, pose)
         self._points = cloud.shape[0] * cloud.shape[1]
         self.counts["clouds"] += 1
 

@@ -26,7 +26,7 @@ _LONGEST_SILENCE_S = 2.0
 class RoomKeeper:
     """`see` and `background_mm` may be called from a source's own thread."""
 
-    def __init__(self, node: Node, player: int, camera: Camera) -> None:
+    def __init__(self, node: Node, player: int, name: str, camera: Camera) -> None:
         self._node = node
         self.path = _room_file(find_rig(node.launch.arguments.rig), player, camera)
         self.room: EmptyRoom | None = None
@@ -39,7 +39,7 @@ class RoomKeeper:
         except CourtsideError as error:
             self.problem = str(error)
         learn, forget = (
-            topics.depth_service(player, f"{v}_empty_room") for v in ("learn", "forget")
+            topics.depth_service(player, f"{v}_empty_room", name) for v in ("learn", "forget")
         )
         # In a group of its own, or no frame would arrive while the reply waits for them.
         node.create_service(Trigger, learn, self._learn, callback_group=ReentrantCallbackGroup())

@@ -8,6 +8,7 @@ from typing import Any
 from std_srvs.srv import SetBool
 
 from courtside_core.errors import CourtsideError
+from courtside_core.names import depth_node_of
 from courtside_ros import topics
 from courtside_ros.arguments import new_recording_folder
 from courtside_ros.main_loop import run_node
@@ -51,7 +52,11 @@ class RecorderNode(Node):
         folder = (
             Path(arguments.record or new_recording_folder(arguments.study)).expanduser().absolute()
         )
-        filmed = (n for n, player in players.items() if player.camera)
+        filmed = (
+            n
+            for n, player in players.items()
+            if player.camera and self.launch.sites.is_here(depth_node_of(n))
+        )
         wanted = topics.recorded(
             clouds_of=[n for n in filmed if players[n].seat == "bot" or arguments.record_people]
         )

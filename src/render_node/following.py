@@ -22,7 +22,8 @@ class Sighting(NamedTuple):
 
 
 class Follower:
-    def __init__(self) -> None:
+    def __init__(self, lateness_ns: int) -> None:
+        self._patience_ns = _LOST_NS + lateness_ns
         self._lost: dict[str, tuple[int, Pose]] = {}  # when last drawn as lost, and where
 
     def sight(self, frames: FrameTree, frame: str, now_ns: int, seen_ns: int) -> Sighting | None:
@@ -30,7 +31,7 @@ class Follower:
         if pose is None:
             return None
         silent_ns = now_ns - (frames.known_until_ns(frame) or 0)
-        if silent_ns > _LOST_NS:
+        if silent_ns > self._patience_ns:
             self._lost[frame] = now_ns, pose
             return Sighting(pose, silent_ns)
         if frame in self._lost:

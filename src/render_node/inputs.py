@@ -15,6 +15,7 @@ from courtside_core.state import (
     Pointer,
 )
 from courtside_core.vectors import clamp
+from render_node.chat import Chat
 
 _BUTTON_KEYS = {
     glfw.KEY_SPACE: ACT_BUTTON,
@@ -51,8 +52,10 @@ class Inputs:
         on_input: Callable[[Pointer, list[int]], None],
         on_switch: Callable[[str], None],
         on_scroll: Callable[[float], None],
+        chat: Chat | None,
     ) -> None:
-        self.on_scroll = on_scroll
+        self.on_scroll, self._chat = on_scroll, chat
+        self.wants_to_leave = False
         self._on_input, self._on_switch = on_input, on_switch
         self._pointer = self._sent = Pointer()
         self._held: dict[tuple[str, int], int] = {}
@@ -65,8 +68,19 @@ class Inputs:
     def click(self, button: int, is_down: bool) -> None:
         self._hold(("mouse", button), ACT_BUTTON, is_down)
 
+    def type(self, character: str) -> None:
+        if self._chat:
+            self._chat.type(character)
+
     def key(self, key: int, is_down: bool) -> None:
-        if key in _BUTTON_KEYS:
+        if is_down and self._chat and self._chat.draft is not None:
+            if key == glfw.KEY_BACKSPACE:
+                self._chat.erase()
+            elif key in (glfw.KEY_ENTER, glfw.KEY_ESCAPE):
+                self._chat.finish(send=key == glfw.KEY_ENTER)
+        elif key == glfw.KEY_ESCAPE:
+            self.wants_to_leave |= is_down
+        elif key in _BUTTON_KEYS:
             self._hold(("key", key), _BUTTON_KEYS[key], is_down)
         elif key in _ARROWS:
             (self._arrows.add if is_down else self._arrows.discard)(key)

@@ -6,7 +6,7 @@ import time
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from sensor_msgs.msg import Joy
@@ -14,26 +14,26 @@ from sensor_msgs.msg import Joy
 from courtside_core.clock import MS, SECOND
 from courtside_core.compiled import compiling
 from courtside_core.errors import CourtsideError
-from courtside_core.names import PLAYERS, frame_of
+from courtside_core.names import frame_of
 from courtside_core.rig.display import Display
 from courtside_core.state import Pointer
 from courtside_ros import messages, topics
-from courtside_ros.images import from_cloud
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
 from courtside_ros.tf_listener import TfListener
 from courtside_ros.world_view import WorldView
 from render_node.cameras import Cameras
+from render_node.company import Company
 from render_node.director import SPECTATOR, Director
 from render_node.gl import renderer_name
 from render_node.offscreen import open_offscreen_context
-from render_node.people import Presence
+from render_node.poster import PosterFeed
 from render_node.quality import Governor
 from render_node.robots import watch_robots
 from render_node.spectating import Operator
 from render_node.staging import News, Stage, Staging
 from render_node.studio import Studio
-from render_node.surface import Cloud, lit_surface
+from render_node.surface import lit_surface
 from render_node.switches import Switches
 
 if TYPE_CHECKING:
@@ -43,7 +43,6 @@ if TYPE_CHECKING:
 _NICENESS = 10
 _IMAGE_PERIOD_S = 1 / 30
 _FASTEST_WINDOW_S = {True: 1 / 500, False: 1 / 60}  # by whether there is a GPU
-_STALE_CLOUD_NS = SECOND
 
 
 class RenderNode(Node):
@@ -61,11 +60,14 @@ class RenderNode(Node):
         self._switches, self._view = Switches(self, display), WorldView(self)
         self._cameras = Cameras(self, player)
         self._input = self.publisher(topics.WINDOW_INPUT.of(player)) if player else None
-        self._clouds: dict[int, tuple[int, str, Cloud]] = {}
+        self._company = Company(self, player)
+        self._poster = display.poster and PosterFeed(self, player, display.poster)
         self._facts: dict[str, object] = {}
         self._frame_ns = self._sampled_ns = 0
-        for other in set(PLAYERS) - {player}:
-            self.subscribe(topics.POINTS.of(other), partial(self._on_cloud, other))
+        self._company.want(display.opponent)
+        self.add_post_set_parameters_callback(
+            lambda _: self._company.want(self._switches.display.opponent)
+        )
         watch_robots(self, self._staging.show_robots)
 
     def work(self, stopping: threading.Event) -> None:
@@ -90,7 +92,7 @@ class RenderNode(Node):
                     self.counts["frames"] += not windows
 
     def health(self) -> tuple[list[str], dict[str, object]]:
-        return [], dict(self._facts)
+        return [], self._facts | self._company.facts()
 
     def _open_windows(self, stack: ExitStack) -> "Windows | None":
         if not self.launch.has_window(self._player):
@@ -100,10 +102,16 @@ class RenderNode(Node):
         from render_node.window import Windows
 
         if operator := self._operator:
-            inputs = Inputs(operator.drag, self._switches.toggle, operator.scroll)
+            inputs = Inputs(operator.drag, self._switches.toggle, operator.scroll, None)
         else:
-            inputs = Inputs(self._on_input, self._switches.toggle, lambda _: None)
-        pad = sum(map(self.launch.has_window, PLAYERS[: self._player - 1])) if self._player else 2
+            inputs = Inputs(
+                self._on_input, self._switches.toggle, lambda _: None, self._company.chat
+            )
+        pad = sum(
+            self.launch.has_window(n)
+            for n in self.launch.players_here("render")
+            if n < (self._player or 3)
+        )
         self._poll_inputs = lambda: inputs.poll(gamepad(pad))
         title = f"Courtside: player {self._player}" if self._player else "Courtside: spectator"
         windows = Windows(title, self._switches.display, inputs, partial(Studio, self._staging))
@@ -124,20 +132,16 @@ class RenderNode(Node):
             header = messages.to_header(self.now_ns(), "")
             self._input.publish(Joy(header=header, axes=list(map(float, pointer)), buttons=buttons))
 
-    def _on_cloud(self, player: int, cloud: Any) -> None:
-        heard = self.now_ns(), cloud.header.frame_id, from_cloud(cloud)
-        self._clouds = self._clouds | {player: heard}
-
     def _stage(self, now_ns: int, ahead_ns: int, display: Display) -> Stage:
-        clouds = {
-            player: Presence(cloud=cloud)
-            for player, (heard_ns, frame, cloud) in self._clouds.items()
-            if abs(now_ns - heard_ns) < _STALE_CLOUD_NS
-        }
+        extras = (
+            self._company.present(now_ns),
+            self._company.chat.lines(now_ns),
+            self._poster.items if self._poster else [],
+        )
         with self._tf.lock:
             frames, view = self._tf.frames, self._view
             self._sampled_ns = frames.known_until_ns(frame_of(self._player, "racquet")) or 0
-            news = News(now_ns, frames, view.snapshot(now_ns), view.match, clouds)
+            news = News(now_ns, frames, view.snapshot(now_ns), view.match, *extras)
             return self._staging.stage(now_ns + ahead_ns, news, display)
 
     def _show(self, windows: "Windows", governor: Governor) -> bool:

@@ -37,7 +37,7 @@ class _Draw(NamedTuple):
 class Painter:
     def __init__(self) -> None:
         self._program = cache(Program)
-        self._textures: dict[tuple[Callable[[], Pixels], bool], int] = {}
+        self._textures: dict[tuple[object, bool], tuple[Callable[[], Pixels], int]] = {}
         self._meshes: dict[Geometry | str, tuple[Geometry, Mesh, Mesh | None]] = {}
         self._surfaces: dict[str, tuple[Surface, Level, Mesh]] = {}
         self._placed_surfaces: list[tuple[Mesh, Any]] = []
@@ -65,7 +65,7 @@ class Painter:
         for row, (item, pose) in enumerate(items):
             paint, size = item.paint, item.size
             mesh, outline = self._mesh(item)
-            texture = self._texture(paint.picture, level == "high") if paint.picture else 0
+            texture = self._texture(item, level == "high") if paint.picture else 0
             if paint.opacity == 1 and outline and level == "medium":
                 variant = "FRINGE", "" if texture else "NO_PICTURE"
                 edges.append(_Draw(variant, texture, outline.array, outline.count, row))
@@ -142,12 +142,16 @@ class Painter:
         self._meshes[key] = geometry, mesh, outline
         return mesh, outline
 
-    def _texture(self, picture: Callable[[], Pixels], fine: bool) -> int:
-        key = picture, fine
-        self._textures[key] = self._textures.pop(key, 0) or make_texture(
-            _pixels(picture), fine=fine
-        )
-        return self._textures[key]
+    def _texture(self, item: Item, fine: bool) -> int:
+        picture = item.paint.picture
+        assert picture
+        key = item.name if item.paint.is_live else picture, fine
+        loaded, texture = self._textures.pop(key, (None, 0))
+        if loaded is not picture:
+            GL.glDeleteTextures([texture])
+            texture = make_texture(picture() if item.paint.is_live else _pixels(picture), fine=fine)
+        self._textures[key] = picture, texture
+        return texture
 
     def _surface(self, name: str, cloud: Surface, level: Level) -> Mesh:
         *loaded, mesh = self._surfaces.get(name) or (None, None, Mesh(3, ends_with_colour=True))
@@ -163,7 +167,7 @@ class Painter:
     def _make_room(self) -> None:
         """Each use moves an entry to the end, so the first are the stalest."""
         while len(self._textures) > _MOST_KEPT:
-            GL.glDeleteTextures([self._textures.pop(next(iter(self._textures)))])
+            GL.glDeleteTextures([self._textures.pop(next(iter(self._textures)))[1]])
         while len(self._meshes) > _MOST_KEPT:
             for mesh in filter(None, self._meshes.pop(next(iter(self._meshes)))[1:]):
                 mesh.delete()

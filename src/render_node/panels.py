@@ -71,6 +71,20 @@ def warning(text: str, player: int, row: int) -> Things:
     ]
 
 
+@lru_cache(maxsize=4)
+def chat(lines: tuple[str, ...], player: int) -> Things:
+    """Low down, over the near end of the table."""
+    frame, things = frame_of(player, "station"), Things()
+    for row, line in enumerate(reversed(lines)):
+        pose = Pose((1.02, 0.0, 0.81 + 0.06 * row), _FACING_PLAYER)
+        smoke = Paint(_SLATE, lit=False, opacity=0.7)
+        things.append(Item(f"chat {row} plate", "panel", (0.0, 1.3, 0.058), pose, smoke, frame))
+        things.append(
+            Label(f"chat {row}", line, 0.048, pose @ Pose((0.002, 0, 0)), _PALE, frame, 1.26)
+        )
+    return things
+
+
 @cache
 def test_picture(name: str, screen: Screen, player: int, eye: str) -> Things:
     """On the screen's own surface, so a tape measure can check it."""

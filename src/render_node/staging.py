@@ -1,11 +1,12 @@
 """Works out what one frame shows: the head, and everything placed in the arena."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 from courtside_core import menu
+from courtside_core.clock import MS
 from courtside_core.frames import FrameTree
 from courtside_core.names import ARENA, PLAYERS, frame_of
 from courtside_core.pose import Pose
@@ -37,6 +38,8 @@ class News(NamedTuple):
     world: Snapshot
     match: MatchState
     people: Mapping[int, Presence] = {}
+    chat: tuple[str, ...] = ()
+    posters: Sequence[Item] = ()
 
 
 class Stage(NamedTuple):
@@ -54,7 +57,13 @@ class Staging:
         self._scenery = batched(self._scene.scenery(player))
         self._robots: list[Item] = []
         world = game.world()
-        self._foresight, self._aids, self._follower = Foresight(world), BallAids(world), Follower()
+        is_spread = game.rig.network and game.rig.network.hosts
+        lateness_ms = game.rig.lateness_limit_ms if is_spread else 0
+        self._foresight, self._aids, self._follower = (
+            Foresight(world),
+            BallAids(world),
+            Follower(round(lateness_ms * MS)),
+        )
         self._lettered = lru_cache(maxsize=256)(self._letter)
 
     def show_robots(self, links: Iterable[Item]) -> None:
@@ -78,6 +87,7 @@ class Staging:
         things = [*things, *people, *self._ball_aids(world, things, head.position, display)]
         if self._player:
             things += self._panels(station, news.match, sightings)
+            things += [*panels.chat(news.chat, self._player), *news.posters]
         items = [self._lettered(each) if isinstance(each, Label) else each for each in things]
         placed = _placed([*items, *self._robots, *self._scenery], sightings)
         # Along the line of sight and not by distance, so that text is in front of its whole plate.

@@ -29,10 +29,10 @@ class Window:
 
     def listen(self, inputs: Inputs, *, to_pointer: bool) -> None:
         def on_key(_: Any, key: int, _code: int, action: int, _modifiers: int) -> None:
-            if key == glfw.KEY_ESCAPE:
+            if action != glfw.REPEAT or key == glfw.KEY_BACKSPACE:
+                inputs.key(key, action != glfw.RELEASE)
+            if inputs.wants_to_leave:
                 glfw.set_window_should_close(self._handle, True)
-            elif action != glfw.REPEAT:
-                inputs.key(key, action == glfw.PRESS)
 
         def on_pointer(_: Any, x: float, y: float) -> None:
             size = glfw.get_window_size(self._handle)
@@ -40,6 +40,7 @@ class Window:
             inputs.point(2 * (x - left) / width - 1, 2 * (size[1] - y - bottom) / height - 1)
 
         glfw.set_key_callback(self._handle, on_key)
+        glfw.set_char_callback(self._handle, lambda _, code: inputs.type(chr(code)))
         glfw.set_mouse_button_callback(
             self._handle, lambda _, n, down, _m: inputs.click(n, bool(down))
         )

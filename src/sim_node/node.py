@@ -32,11 +32,11 @@ class SimNode(Node):
     def start(self) -> None:
         super().start()
         films = []
-        for number, player in self.game.rig.players.items():
+        for number, player in self.launch.players_here("tracker").items():
             if player.seat == "bot" and player.camera:
                 with compiling():
                     self._people[number] = SimulatedPerson(self.game, number, self.now_ns())
-                    films.append(self._set_up_camera(number, player.camera))
+                    films += [self._set_up_camera(number, each) for each in player.cameras.values()]
         self.keep_informed([person.bot for person in self._people.values()], self._lock)
         for film in films:
             self.create_timer(1 / CAMERA_RATE_HZ, film)
@@ -76,7 +76,10 @@ class SimNode(Node):
             depth_mm, colour = camera.capture(
                 capsules(posture.head, joints_playing(posture), player)
             )
-            info.header = messages.to_header(stamp_ns, f"player{player}/camera_optical")
+            # As a camera's driver would, by this machine's own clock.
+            info.header = messages.to_header(
+                stamp_ns - self.clock_offset_ns, f"player{player}/camera_optical"
+            )
             infos.publish(info)
             colours.publish(to_image(info.header, colour, "rgb8"))
             depths.publish(to_image(info.header, depth_mm, "16UC1"))

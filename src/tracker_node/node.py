@@ -36,10 +36,12 @@ class TrackerNode(Node):
     def start(self) -> None:
         super().start()
         rig = self.game.rig
-        self._sources = [Source(self, rig, name) for name in rig.trackers]
+        players = self.launch.players_here("tracker")
+        used = {sensor.tracker for player in players.values() for sensor in player.sensors.values()}
+        self._sources = [Source(self, rig, name) for name in rig.trackers if name in used]
         self._tf = self.publisher(topics.TF)
         self._started_ns = self.now_ns()
-        for number, player in rig.players.items():
+        for number, player in players.items():
             self._buttons[number] = PlayerButtons(self, rig, number)
             if player.seat != "external":
                 self._declare_impairment(number)

@@ -52,7 +52,7 @@ class Source:
         self.name, self.settings = name, rig.trackers[name]
         self.mounts: dict[str, Mount] = {}
         self._players_by_buttons: dict[str, int] = {}
-        for number, player in rig.players.items():
+        for number, player in node.launch.players_here("tracker").items():
             for part, sensor in player.sensors.items():
                 if sensor.tracker == name:
                     origin = player.station_from_tracker(name)

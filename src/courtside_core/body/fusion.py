@@ -38,7 +38,7 @@ def fused(clouds: list[Floats32]) -> Mesh:
 
     field = np.zeros(shape, np.float32)
     _diverge(sums, field)
-    _settle(sums, np.ascontiguousarray(_potential(field), np.float32), field)
+    _settle(sums, _potential(field), field)
     points = np.zeros((field.size // 4, 4), np.float32)
     triangles, counts = np.empty((2 * len(points), 3), np.uint32), np.zeros(2, np.int64)
     by_height = np.zeros((shape[2], 4), np.float32)
@@ -59,7 +59,7 @@ def _potential(divergence: Floats32) -> Floats32:
     eigenvalues = x[:, None, None] + y[:, None] + z[: spectrum.shape[2]]
     eigenvalues[0, 0, 0] = 1
     spectrum *= 1 / eigenvalues
-    return np.fft.irfftn(spectrum)
+    return np.ascontiguousarray(np.fft.irfftn(spectrum), np.float32)
 
 
 @kernel

@@ -33,6 +33,11 @@ _ADULT_M = np.array(list(BONES.values()))
 class Merger:
     """A Kalman filter for each joint. Cameras need not be in step: each view is one update."""
 
+    _places: Floats
+    _speeds: Floats
+    _doubt: Floats
+    """Rows of each place's variance, its covariance with the speed, and the speed's variance."""
+
     def __init__(self) -> None:
         self.lengths_m: Floats | None = None
         """This person's bones, once they have held a T-pose."""
@@ -61,6 +66,10 @@ class Merger:
         self._watch_for_t_pose()
 
     @property
+    def centre(self) -> Floats:
+        return np.average(self._places, axis=0, weights=1 / (self._doubt[0] + _SURE_WITHIN_M**2))
+
+    @property
     def skeleton(self) -> Skeleton:
         """With limbs of possible lengths. The less certain end of a bone gives way."""
         joints, doubt = self._places.copy(), self._doubt[0]
@@ -79,7 +88,6 @@ class Merger:
 
     def _forget(self) -> None:
         self._places, self._speeds = np.zeros((2, len(JOINTS), 3))
-        # The variance of each place, its covariance with the speed, and the speed's variance.
         self._doubt = np.array([1e4, 0.0, 1.0])[:, None].repeat(len(JOINTS), axis=1)
 
     def _predict(self, step_s: float) -> None:

@@ -12,11 +12,13 @@ from courtside_core.pose import Pose
 from courtside_core.rig.camera import Camera
 from courtside_core.rig.display import Display
 from courtside_core.rig.network import Network
+from courtside_core.rig.skeletons import SkeletonSource
 from courtside_core.rig.sound import Sound
 from courtside_core.rig.trackers import Sensor, Tracker
-from courtside_core.rig.values import FilePath, Frame, Placement
+from courtside_core.rig.values import FilePath, Frame, Placement, Word
 
 VERSION = 1
+_LATENESS_BETWEEN_HOSTS_MS = 400.0  # a lost packet may have to be sent again twice
 Seat = Literal["tracked", "mouse", "bot", "external"]
 
 
@@ -43,9 +45,25 @@ class Player(Section):
     racquet: Sensor | None = None
     hand: Sensor | None = None
     camera: Camera | None = None
+    more_cameras: dict[Word, Camera] = Field({}, max_length=3)
+    skeletons: list[SkeletonSource] = Field([], max_length=8)
     display: Display | None = None
     sound: Sound | None = None
     robot: Robot | None = None
+
+    @model_validator(mode="after")
+    def _cameras_exist(self) -> "Player":
+        if self.more_cameras and not self.camera:
+            raise fault("this is required with more_cameras", "camera")
+        for index, source in enumerate(self.skeletons):
+            if source.type == "camera" and source.camera not in self.cameras:
+                raise fault("the player has no such camera", "skeletons", index, "camera")
+        return self
+
+    @property
+    def cameras(self) -> dict[str, Camera]:
+        """The first has no name."""
+        return {"": self.camera, **self.more_cameras} if self.camera else {}
 
     @property
     def sensors(self) -> dict[str, Sensor]:
@@ -96,6 +114,14 @@ class Rig(Section):
             reason = "only one robot can anchor the arena; join the other to it in your own TF"
             raise fault(reason, "player2", "robot", "base_frame")
         return self
+
+    @model_validator(mode="before")
+    @classmethod
+    def _wait_longer_between_hosts(cls, given: Any) -> Any:
+        network = given.get("network") if isinstance(given, dict) else None
+        if isinstance(network, dict) and network.get("hosts"):
+            return {"lateness_limit_ms": _LATENESS_BETWEEN_HOSTS_MS} | given
+        return given
 
     def _tracker(self, name: str, *keys: str) -> Tracker:
         if name not in self.trackers:

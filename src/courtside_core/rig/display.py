@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from courtside_core.documents import Section, fault
 from courtside_core.pose import Pose
+from courtside_core.rig.values import Placement, Topic
 from courtside_core.vectors import Vec3, cross, dot, lerp, norm, sub, unit
 
 Stereo = Literal[
@@ -62,6 +63,13 @@ WALL = Screen(
 )
 
 
+class Poster(Section):
+    topic: Topic
+    placement: Placement = Placement(xyz=(2.37, 1.96, 1.75), rpy_deg=(0.0, 0.0, -90.0))
+    """In the station, facing along x. The default is the middle of the hall's left wall."""
+    width_m: float = Field(1.6, gt=0.0, le=100.0)
+
+
 class Display(Section):
     screens: dict[str, Screen] = Field({"front": WALL}, min_length=1, max_length=16)
     stereo: Stereo = "side_by_side"
@@ -75,6 +83,7 @@ class Display(Section):
     trail: bool = False
     landing_mark: bool = False
     test_picture: bool = False
+    poster: Poster | None = None
 
     @model_validator(mode="after")
     def _has_a_monitor_for_each_output(self) -> "Display":

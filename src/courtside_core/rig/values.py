@@ -11,6 +11,7 @@ from courtside_core.vectors import ZERO, Vec3
 
 Topic = Annotated[str, Field(pattern=r"^(/[A-Za-z_]\w*)+$")]
 Frame = Annotated[str, Field(pattern=r"^[^/\s]\S*$")]
+Word = Annotated[str, Field(pattern=r"^[a-z][a-z0-9]*(_[a-z0-9]+)*$")]  # fit for a topic's name
 Host = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,63}(\.[A-Za-z0-9_-]{1,63})*$")]
 
 

@@ -1,0 +1,1 @@
+"""Fuses the clouds of one player's cameras into a closed, coloured mesh."""

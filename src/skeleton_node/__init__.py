@@ -1,0 +1,1 @@
+"""Merges what body trackers, files and cameras say of each player into one skeleton."""
