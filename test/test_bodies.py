@@ -109,7 +109,8 @@ Frame Time: 0.04
 10 90 0 0 0 90 90 0
 """
 SIDE = """JOINT rig:LeftArm { OFFSET +20 50 0 CHANNELS 1 Zrotation
-  JOINT rig:LeftForeArm { OFFSET +30 0 0 CHANNELS 0 JOINT rig:LeftHand { OFFSET +25 0 0 CHANNELS 0 } } }
+  JOINT rig:LeftForeArm { OFFSET +30 0 0 CHANNELS 0
+    JOINT rig:LeftHand { OFFSET +25 0 0 CHANNELS 0 } } }
 JOINT LeftUpLeg { OFFSET +10 0 0 CHANNELS 0
   JOINT LeftLeg { OFFSET 0 -42 0 CHANNELS 0 JOINT LeftFoot { OFFSET 0 -42 0 CHANNELS 0 } } }
 """

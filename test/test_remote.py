@@ -95,7 +95,7 @@ def levels_over(kb_per_s, packet_loss):
     ("kb_per_s", "packet_loss", "level"),
     [
         (5000, 0.0, "high"),
-        (5000, 0.06, "medium"),
+        (5000, 0.05, "medium"),
         (400, 0.0, "medium"),
         (90, 0.0, "low"),
         (20, 0.0, "off"),
@@ -120,7 +120,7 @@ def test_returns_over_a_poor_link_are_nearly_as_good():
 
 RIG = """
 network:
-  hosts: {north: 192.0.2.1, South Lab: 192.0.2.2, cameras: 192.0.2.3}
+  hosts: {north: 198.51.100.1, South Lab: 198.51.100.2, cameras: 198.51.100.3}
   place: {player2: south lab, player2_depth_back: cameras, recorder: cameras}
 player1: {seat: mouse}
 player2:

@@ -58,6 +58,7 @@ def _simulated_devices(name: str, player: Player) -> dict[str, object]:
         "racquet": sensor(sensor="1", offset=Placement(xyz=(0.0, 0.0, 0.08))),
         "head": sensor(sensor="2", offset=Placement(xyz=(0.05, 0.0, -0.12))),
         "camera": _simulated_camera(f"/{name}/camera", _BEYOND_THE_NET),
+        "skeletons": [each for each in player.skeletons if each.type in ("bvh", "camera")],
         "more_cameras": {
             own: _simulated_camera(f"/{name}/camera_{own}", camera.placement)
             for own, camera in player.more_cameras.items()

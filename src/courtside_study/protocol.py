@@ -9,6 +9,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 
 from courtside_core.documents import Document, Name, Section, explain, fault
 from courtside_core.errors import CourtsideError, not_one_of
+from courtside_core.rig.display import Opponent
 from courtside_sports.game import load_activity
 from courtside_study.questions import Item, Key, Questionnaire, Scale, known
 
@@ -23,7 +24,7 @@ class Condition(Section):
     label: str = ""
     stereo: bool = True
     head_tracking: bool = True
-    opponent: Literal["surface", "figure", "hidden"] = "surface"
+    opponent: Opponent = "mesh"
     trail: bool = False
     landing_mark: bool = False
     delay_ms: float = Field(0.0, ge=0, le=1000)

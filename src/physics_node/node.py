@@ -36,7 +36,7 @@ class PhysicsNode(Node):
             self._world, self._stand_in = game.world(), game.world()
             self._frames = TfListener(self, self._step, moving_topic=topics.EVERY_TF).frames
         self._stepped_ns = self._patient_until_ns = self.now_ns()
-        self._state_due_ns = self._heartbeat_due_ns = 0
+        self._state_due_ns = self._heartbeat_due_ns = self._worst_lag_ns = 0
         lateness_ns = round(game.rig.lateness_limit_ms * MS)
         self._timeline = Timeline(self._world, self._frames, lateness_ns, self._stepped_ns)
         self._foreseen: list[Event] = []
@@ -67,7 +67,9 @@ class PhysicsNode(Node):
     def health(self) -> tuple[list[str], dict[str, object]]:
         missing = sorted(self._world.frames.keys() - self._timeline.tracked)
         lag_ms = round((self._stepped_ns - self._timeline.committed_ns) / MS, 1)
-        return [f"{frame} is not on TF" for frame in missing], {"commit lag, ms": lag_ms}
+        worst_ms, self._worst_lag_ns = round(self._worst_lag_ns / MS, 1), 0
+        facts: dict[str, object] = {"commit lag, ms": lag_ms, "worst commit lag, ms": worst_ms}
+        return [f"{frame} is not on TF" for frame in missing], facts
 
     def _on_launch(self, message: Any) -> None:
         ball, frame = messages.from_ball(message), message.header.frame_id or ARENA
@@ -94,6 +96,7 @@ class PhysicsNode(Node):
         if now_ns - self._stepped_ns > _STALL_NS:
             self._patient_until_ns = now_ns + 2 * _STALL_NS
         self._stepped_ns = now_ns
+        self._worst_lag_ns = max(self._worst_lag_ns, now_ns - self._timeline.committed_ns)
         done = self._timeline.advance(now_ns, may_give_up=now_ns > self._patient_until_ns)
         self._publish_state(now_ns, done.events)
         self._publish_committed(now_ns, done)

@@ -12,7 +12,7 @@ from courtside_core.scene import Pixels
 from courtside_core.vectors import Vec3, clamp, dot, lerp, scale, sub, unit
 
 LENS = Pinhole(320, 240, 290.0, 290.0, 159.5, 119.5)
-_BACKDROP_M = 4.4
+_BACKDROP_M = 8.0
 _KEY_LIGHT = unit((0.35, -0.75, -0.55))  # in the optical frame: from above and in front
 
 

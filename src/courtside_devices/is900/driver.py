@@ -1,6 +1,7 @@
 """Sets an IS-900 streaming on a serial line, and stamps its readings with their time of capture."""
 
 import math
+import select
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -103,7 +104,7 @@ class Is900:
     def _send(self, *commands: bytes) -> None:
         for command in commands:
             self._line.write(command)
-            time.sleep(_COMMAND_GAP_S)
+            select.select([], [], [], _COMMAND_GAP_S)  # libfaketime breaks time.sleep
 
     def _ask(self, command: bytes, heading: bytes) -> bytes:
         """Reads past whatever is still streaming, and past late replies to earlier tries."""

@@ -1,0 +1,33 @@
+"""Prints what one site of a game knows, as lines of JSON."""
+
+import json
+import sys
+import time
+
+import rclpy
+
+from courtside_ros import topics
+from courtside_ros.arguments import resolve
+from courtside_ros.main_loop import start_ros
+
+start_ros([], resolve("table_tennis", {"rig": sys.argv[1]}).sites.opening)
+node = rclpy.create_node("witness")
+seen = {"score": [0, 0], "phase": "", "calls": [], "facts": {}}
+
+
+def on_match(match):
+    seen.update(score=list(match.score), phase=match.phase)
+    seen["calls"] += [match.call] * match.call.startswith("Let")
+
+
+def on_diagnostics(array):
+    for status in array.status:
+        seen["facts"][status.name] = {v.key: v.value for v in status.values} | {"": status.message}
+
+
+for topic, callback in ((topics.MATCH_STATE, on_match), (topics.DIAGNOSTICS, on_diagnostics)):
+    node.create_subscription(topic.type, topic.name, callback, topic.qos)
+node.create_timer(0.5, lambda: print(json.dumps(seen), flush=True))
+give_up_s = time.monotonic() + 600
+while time.monotonic() < give_up_s:
+    rclpy.spin_once(node, timeout_sec=0.1)
