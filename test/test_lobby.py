@@ -2,7 +2,15 @@ import pytest
 
 from courtside_core import menu
 from courtside_core.clock import SECOND
-from courtside_core.state import ACT_BUTTON, CHOICE_BUTTONS, DWELL, PAUSE_BUTTON, QUIT_BUTTON, Event
+from courtside_core.state import (
+    ACT_BUTTON,
+    CHOICE_BUTTONS,
+    DWELL,
+    PAUSE_BUTTON,
+    QUIT_BUTTON,
+    Event,
+    MatchState,
+)
 from courtside_sports.game import Game
 
 
@@ -57,3 +65,12 @@ def test_the_line_from_the_eyes_through_the_blade_picks_a_row(z, row):
     eyes = (0.25, 0.3, 1.7)
     assert menu.pointed_choice(eyes, (0.55, 0.3, 1.7 + (z - 1.7) / 4), 3) == row
     assert menu.pointed_choice(eyes, (-0.05, 0.3, 1.7 - (z - 1.7) / 4), 3) is None
+
+
+@pytest.mark.parametrize("phase", ["rally", "paused", "over"])
+def test_new_rules_take_up_a_score(phase):
+    past, players = MatchState(phase, (9, 4), (0, 0), mode="match"), Players("menu")
+    state = players.send(*past.as_request()[1:])
+    assert (state.mode, state.score) == ("match", (9, 4))
+    assert state.phase == ("serve" if phase == "rally" else phase)
+    assert players.send("request", 0, "resume", "match serve -1 x").score == (9, 4)

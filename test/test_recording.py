@@ -23,7 +23,7 @@ from courtside_ros.bag_types import type_name, typestore
 from courtside_ros.recording import Recording
 from courtside_ros.session import from_session, to_session
 from courtside_sports.game import Game
-from courtside_sports.resimulation import Resimulation
+from courtside_sports.resimulation import Resimulation, resumed_rules
 from recorder_node.bag import Bag
 from recorder_node.recovery import recover
 
@@ -115,7 +115,7 @@ def test_a_recorder_that_joins_in_mid_game_gets_enough(mode, at_s, tmp_path):
 def test_rules_resume_at_any_score():
     game = Game.load(best_of=7)
     for score, games, turn in (((0, 0), (0, 0), 1), ((3, 9), (2, 1), 2), ((14, 13), (3, 3), 2)):
-        state = game.resumed_rules(MatchState("serve", score, games)).state
+        state = resumed_rules(game, MatchState("serve", score, games, mode="match"), 10**10).state
         assert (state.phase, state.score, state.games, state.turn) == ("serve", score, games, turn)
 
 

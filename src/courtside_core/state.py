@@ -1,6 +1,7 @@
 """What the parts of an activity tell each other. Each has a ROS message of the same shape."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -86,6 +87,19 @@ class MatchState:
     title: str = ""
     text: str = ""
     choices: tuple[str, ...] = ()
+
+    def as_request(self, stamp_ns: int = 0) -> Event:
+        """Asks new rules to take up from here. Like any request it is journalled, and replays."""
+        words = self.mode, self.phase, *self.score, *self.games
+        return Event(stamp_ns, "request", subject="resume", part=" ".join(map(str, words)))
+
+    @classmethod
+    def from_request(cls, event: Event) -> "MatchState | None":
+        asked = re.fullmatch(r"(\w+) (\w+) (\d{1,6}) (\d{1,6}) (\d{1,6}) (\d{1,6})", event.part)
+        if (event.kind, event.subject) != ("request", "resume") or asked is None:
+            return None
+        numbers = tuple(map(int, asked.groups()[2:]))
+        return cls(asked[2], numbers[:2], numbers[2:], mode=asked[1])
 
 
 class Posture(NamedTuple):

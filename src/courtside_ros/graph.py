@@ -14,7 +14,7 @@ from courtside_core.rig.network import Network
 from courtside_devices.is900.budget import check_serial_lines
 from courtside_ros.arguments import Launch, has_display
 from courtside_ros.installation import shared_file
-from courtside_ros.network import claim_domain, plan_network
+from courtside_ros.network import checkpoint_file, claim_domain, plan_network
 from courtside_sports.game import load_activity
 
 RESTART_DELAY_S = 0.5
@@ -117,7 +117,9 @@ def prepare_nodes(nodes: list[NodeDescription], rviz: bool, network: Network | N
     if rviz and not shutil.which("rviz2"):
         raise CourtsideError("rviz:=true needs rviz2, which comes with a ROS 2 distribution")
     viewer = ["rviz2", "-d", str(shared_file("config/courtside.rviz"))] if rviz else []
-    return Graph(nodes, viewer, network, *plan_network(network), claim_domain())
+    graph = Graph(nodes, viewer, network, *plan_network(network), claim_domain())
+    checkpoint_file().unlink(missing_ok=True)
+    return graph
 
 
 def check_new_output(folder: Path) -> None:

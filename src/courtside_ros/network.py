@@ -47,6 +47,11 @@ def domain_folder() -> Path:
     return cache_folder(f"domains/{socket.gethostname()}-{domain()}")
 
 
+def checkpoint_file() -> Path:
+    """Where the referee keeps the score in case it is restarted. Each launch clears it."""
+    return domain_folder() / "checkpoint"
+
+
 def claim_domain() -> IO[str]:
     """Two games on one domain would share every topic. The claim lasts while the file is open."""
     claim = (domain_folder() / "claim").open("w")

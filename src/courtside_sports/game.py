@@ -19,7 +19,6 @@ from courtside_core.names import ARENA, frame_of
 from courtside_core.pose import Pose, Transform
 from courtside_core.rig import Rig, Seat
 from courtside_core.sound import Sounds
-from courtside_core.state import MatchState
 from courtside_sports.seats import seated
 
 ACTIVITIES = sorted(m.name for m in pkgutil.iter_modules([str(Path(__file__).parent)]) if m.ispkg)
@@ -116,11 +115,6 @@ class Game:
 
     def sounds(self) -> Sounds:
         return self._part("sounds").Sounds(self) if self._has("sounds") else Sounds()
-
-    def resumed_rules(self, state: MatchState) -> Rules | None:
-        """Rules that stand at a recorded state, if the state says enough."""
-        can_resume = self._has("resumption")
-        return self._part("resumption").resumed_rules(self, state) if can_resume else None
 
     def bot(self, player: int) -> Performer:
         return self._part("bot").Bot(self, player)

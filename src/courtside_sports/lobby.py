@@ -58,6 +58,10 @@ class Lobby:
             if is_order and (block := self._blocks(event)):
                 commands += self._enter("study", event.stamp_ns, block)
                 continue
+            if (past := MatchState.from_request(event)) and not self.refusal("mode", past.mode):
+                commands += self._enter(past.mode, event.stamp_ns)
+                commands += self._pass_on(event.stamp_ns, event)
+                continue
             wish = self._wish(event)
             commands += (
                 self._grant(wish, event.stamp_ns) if wish else self._pass_on(event.stamp_ns, event)

@@ -9,12 +9,14 @@ from courtside_core.activity import Rules
 from courtside_core.clock import MS, tick_at_or_before
 from courtside_core.frames import FrameTree, unknown_track
 from courtside_core.history import Stamps
+from courtside_core.names import PLAYERS, frame_of
 from courtside_core.passage import Passage
 from courtside_core.pose import Floats
 from courtside_core.state import Event, MatchState
 from courtside_sports.game import Game
 
 _RUN_UP_NS = 50 * MS  # a world looks back a little, to measure a racquet's or a hand's speed
+_GETTING_READY_NS = 5000 * MS
 _SAME_STAMP_NS = 1000
 _SAME_NUMBER = 1e-6  # another processor may round differently
 
@@ -105,7 +107,7 @@ class Resimulation:
         for stamp_ns, match in passage.matches:
             self.recorded_match = match if stamp_ns <= until_ns else self.recorded_match
             if self.rules is None and stamp_ns > max(self._unfollowed_ns, self._first_ns or 0):
-                self.rules = self._game.resumed_rules(match)
+                self.rules = resumed_rules(self._game, match, stamp_ns)
                 events = [e for e in events if e.stamp_ns > stamp_ns] if self.rules else events
         states: list[tuple[int, MatchState]] = []
         for event in [*events, Event(until_ns, "")]:
@@ -144,6 +146,16 @@ class Resimulation:
         self.new += len(again)
         if (missing or again) and not self.first_difference:
             self.first_difference = next(iter(missing), None), next(iter(again), None)
+
+
+def resumed_rules(game: Game, state: MatchState, stamp_ns: int) -> Rules | None:
+    """Rules that stand at a recorded serve. No other state says enough."""
+    if state.phase != "serve":
+        return None
+    rules, before_ns = game.rules(), stamp_ns - _GETTING_READY_NS
+    present = [Event(before_ns, "found", n, frame_of(n, "racquet")) for n in PLAYERS]
+    rules.advance(stamp_ns, [*present, state.as_request(before_ns)])
+    return rules if (rules.state.phase, rules.state.score) == (state.phase, state.score) else None
 
 
 def _as_contact(event: Event) -> Event:

@@ -59,3 +59,21 @@ def test_one_game_a_domain_and_its_nodes_restart_but_never_outlive_it(courtside,
 
     graph.kill()
     probe.wait_for(lambda: not graph.group(), "the nodes to follow the launcher")
+
+
+def test_the_score_survives_the_death_of_the_referee_and_of_physics(courtside, probe, tmp_path):
+    (tmp_path / "rig.yaml").write_text("{player1: {seat: bot}, player2: {seat: bot}}")
+    states = probe.collect(topics.MATCH_STATE._replace(qos=topics.latched(100)))
+    graph = courtside("launch", "table_tennis", "rig:=rig.yaml", "level:=beginner")
+    for node in ("referee_node", "physics_node"):
+        probe.wait_for(lambda: states and sum(states[-1].score) and states[-1].streak == 1, "play")
+        (victim,) = (pid for pid, command in graph.group().items() if node in command)
+        os.kill(victim, signal.SIGKILL)
+        since, score = len(states), states[-1].score
+        probe.wait_for(lambda since=since: any(s.phase == "serve" for s in states[since:]), "it")
+        assert {tuple(state.score) for state in states[since:]} == {tuple(score)}
+    assert graph.interrupt() == 0
+
+    del states[:]
+    courtside("launch", "table_tennis", "rig:=external", "mode:=match")
+    assert not any(probe.wait_for(lambda: states, "a new game")[0].score)

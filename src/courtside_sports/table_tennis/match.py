@@ -42,6 +42,11 @@ class Match(Session):
     def _forget_score(self) -> None:
         self._score, self._rally, self._played_ns = Score(self._score.best_of), None, 0
 
+    def _take_up(self, past: MatchState) -> None:
+        """The expedite system's clock starts afresh."""
+        (first, second), (won, lost) = past.score, past.games
+        self._score = Score(self._score.best_of, (first, second), (won, lost))
+
     def _may_serve(self) -> bool:
         return self._phase == "serve"
 

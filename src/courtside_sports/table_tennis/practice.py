@@ -42,6 +42,9 @@ class Practice(Session):
         self._returns.clear()
         self._feeds = 0
 
+    def _take_up(self, past: MatchState) -> None:
+        self._returns = Counter(dict(zip(PLAYERS, past.score, strict=True)))
+
     def _may_serve(self) -> bool:
         return self._phase == "practice"
 

@@ -60,6 +60,9 @@ class Session(ABC):
     def _forget_score(self) -> None:  # noqa: B027 (free play has no score)
         """Make ready for a new match."""
 
+    def _take_up(self, past: MatchState) -> None:  # noqa: B027
+        """Adopt the score of rules that are gone."""
+
     @abstractmethod
     def _may_serve(self) -> bool: ...
 
@@ -111,6 +114,10 @@ class Session(ABC):
             self._grant("serve" if self._phase == "serve" else "", event.player)
         elif event.kind == "press":
             self._grant(_WISHES.get(event.subject, ""), event.player)
+        elif past := MatchState.from_request(event):
+            self._take_up(past)
+            if past.phase in ("paused", "over"):
+                self._stop(past.phase, f"Play is {past.phase}")
         elif event.kind == "request":
             self._grant(event.subject, 0)
         elif self._phase == "waiting":
