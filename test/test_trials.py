@@ -85,6 +85,18 @@ def test_a_left_hander_gets_the_mirror_image_only_on_request():
         assert side * contacts_in(play, finish(play)[0])[0].ball.position[1] > 0.4
 
 
+def test_a_recorded_shot_curves_the_other_way_when_mirrored():
+    ball = {"position": [1.5, 0.2, 1.1], "velocity": [-6, -0.5, 1], "spin": [30, -80, 120]}
+    landings = []
+    for is_left in (False, True):
+        task = {"shots": {"a": {"recorded": ball}}, "balls": 1, "mirror_for_left_handers": True}
+        play = begin("serves", idlers=[1], left_handed=is_left, **task)
+        landings.append(contacts_in(play, finish(play)[0])[0].ball.position)
+    (x, y, z), mirrored = landings
+    assert abs(y) > 0.05
+    assert mirrored == pytest.approx((x, -y, z))
+
+
 def test_a_ball_that_a_pause_takes_away_is_served_again():
     play = begin("serves", balls=2)
     play.play(10, until=lambda: play.rules.state.phase == "trial")

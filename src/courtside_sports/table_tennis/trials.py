@@ -16,6 +16,7 @@ from courtside_sports.table_tennis.layout import side_of
 from courtside_sports.table_tennis.match import LONGEST_SILENCE_S
 from courtside_sports.table_tennis.rally import Rally, Verdict
 from courtside_sports.table_tennis.session import Session
+from courtside_sports.table_tennis.settings import Shot
 from courtside_sports.table_tennis.tasks import Order
 
 BALL = 0
@@ -31,6 +32,19 @@ def make_block(request: Event) -> Session | None:
     if order.task.has_opponent:
         return ServedGame(order, PLAYERS)
     return Serves(order, (request.player,)) if request.player in PLAYERS else None
+
+
+def _drawn(shot: Shot, turn: int, left: int) -> dict[str, object]:
+    """Ranges are drawn from by the turn alone, so that everybody gets the same balls."""
+    if ball := shot.recorded:
+        signs = {"position": (1, left, 1), "velocity": (1, left, 1), "spin": (left, 1, left)}
+        return {"recorded": {key: np.multiply(xyz, signs[key]).tolist() for key, xyz in ball}}
+    random = np.random.default_rng(turn)
+    return {
+        key: random.uniform(*span) * (left if key in _LEFT_AND_RIGHT else 1)
+        for key, span in shot
+        if span
+    }
 
 
 class Block(Session):
@@ -72,11 +86,8 @@ class Block(Session):
         return all(frame_of(player, "racquet") in self._tracked for player in self._players)
 
     def _feed(self, receiver: int, turn: int, *, owner: int = 0, mirrored: bool = False) -> None:
-        """Ranges are drawn from by the turn alone, so that everybody gets the same balls."""
         self._shot, shot = list(self._task.shots.items())[turn % len(self._task.shots)]
-        random = np.random.default_rng(turn)
-        drawn = {key: random.uniform(*span) for key, span in shot}
-        drawn |= {key: -drawn[key] for key in _LEFT_AND_RIGHT if mirrored}
+        drawn = _drawn(shot, turn, -1 if mirrored else 1)
         self._clear_balls()
         self._served = None
         self._balls[BALL] = ball = BallState(0, BALL, ZERO, owner=owner)
