@@ -53,9 +53,12 @@ def test_opened_wider_it_needs_the_token_once(pages):
 def test_a_taken_port_gives_way_to_a_free_one(pages):
     with socket.create_server((LOOPBACK, 0)) as taken:
         port = taken.getsockname()[1]
-        url = Server(make_app([pages], LOCAL_NAMES), LOOPBACK, port).url
-        assert str(port) not in url
-        assert urllib.request.urlopen(url, timeout=10).read() == b"obeyed"
+        server = Server(make_app([pages], LOCAL_NAMES), LOOPBACK, port)
+        assert str(port) not in server.url
+        assert urllib.request.urlopen(server.url, timeout=10).read() == b"obeyed"
+    server.close()
+    with pytest.raises(OSError, match="refused"):
+        urllib.request.urlopen(server.url, timeout=10)
 
 
 def tracked_through(impairment, seconds):

@@ -2,10 +2,12 @@
 
 import json
 import threading
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
 from courtside.srv import Command
+from flask import Flask
 from pydantic import ValidationError
 
 from console_node.attention import Attention
@@ -23,24 +25,29 @@ from courtside_study.study import Study
 
 
 class ConsoleNode(Node):
-    _remote: Remote | None = None
-    _desk: Desk | None = None
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._taken = ExitStack()
+        self._desk: Desk | None = None
 
     def start(self) -> None:
         super().start()
-        self._attention, self._remote = Attention(self), Remote()
+        self._attention, self._remote = (
+            Attention(self),
+            self._taken.enter_context(closing(Remote())),
+        )
         parts = [operator_pages(self.launch, self._attention, self._remote, self._lock)]
         if self.launch.arguments.study:
             self._desk = desk = Desk(self._open_study())
+            self._taken.callback(desk.study.records.release)
             self._conductor = Conductor(self, desk, self._attention, self._remote)
             self.create_service(Command, topics.STUDY_SERVICE, self._on_command)
             parts.append(study_pages(desk))
-        port, network = self.launch.arguments.console_port, self.game.rig.network
-        self._url = Server(make_app(parts, LOCAL_NAMES), LOOPBACK, port).url
+        self._url = self._serve(make_app(parts, LOCAL_NAMES), LOOPBACK)
         print(f"Console: {self._url}", flush=True)
-        if network and network.console_address:
+        if (network := self.game.rig.network) and network.console_address:
             address, token = str(network.console_address), kept_token()
-            url = Server(make_app(parts, [address], token), address, port).url
+            url = self._serve(make_app(parts, [address], token), address)
             print(f"Console, from other machines: {url}?token={token}", flush=True)
 
     def work(self, stopping: threading.Event) -> None:
@@ -49,11 +56,14 @@ class ConsoleNode(Node):
         stopping.wait()
 
     def close(self) -> None:
-        if self._remote:
-            self._remote.close()
+        self._taken.close()
 
     def health(self) -> tuple[list[str], dict[str, object]]:
         return [], {"address": self._url, "watching": self._attention.is_watching}
+
+    def _serve(self, app: Flask, address: str) -> str:
+        server = Server(app, address, self.launch.arguments.console_port)
+        return self._taken.enter_context(closing(server)).url
 
     def _open_study(self) -> Study:
         arguments, players = self.launch.arguments, self.game.rig.players

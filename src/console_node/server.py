@@ -107,6 +107,10 @@ class Server:
             self._server = make_server(address, 0, app, True, 1, _Handler, fd=listener.fileno())
         threading.Thread(target=self._server.serve_forever, args=[60], daemon=True).start()
 
+    def close(self) -> None:
+        self._server.socket.shutdown(socket.SHUT_RDWR)  # which wakes its thread
+        self._server.shutdown()
+
 
 def _listening(address: str, port: int) -> socket.socket:
     try:
