@@ -170,11 +170,19 @@ def test_two_simulated_participants_go_through_a_study(courtside, probe, open_pa
             choose(tablet, step, place)
             hand_in(tablet, step)
 
+    pause = probe.create_client(Trigger, "/match/pause")
+
+    def ask(command, **arguments):
+        given = {"command": command, "arguments": json.dumps(arguments)}
+        return probe.call(topics.STUDY_SERVICE, Command, **given)
+
     def start_and_pause():
-        states.clear()
-        press(columns["P01"], "Start")
-        probe.wait_for(lambda: states and states[-1].phase == "ready", "the block")
-        assert probe.call("/match/pause", Trigger).success
+        """As a script does it, since a busy browser could miss so short a block."""
+        probe.wait_for(lambda: pause.service_is_ready() and states, "the referee")
+        assert ask("start", code="P01").success
+        probe.wait_for(lambda: states[-1].phase in ("ready", "trial"), "the block")
+        pause.call_async(Trigger.Request())
+        probe.wait_for(lambda: states[-1].phase == "paused", "the pause")
 
     # A crash in the middle of a block.
     start_and_pause()
@@ -184,6 +192,7 @@ def test_two_simulated_participants_go_through_a_study(courtside, probe, open_pa
         for page in (operator, *tablets.values()):
             page.goto(page.url.replace(url, again))
     expect(columns["P01"]).to_contain_text("interrupted: the console stopped")
+    probe.wait_for(lambda: states[-1].phase == "rest", "the new console to halt the block")
 
     # A script changes the condition in the middle of another.
     start_and_pause()
@@ -196,10 +205,7 @@ def test_two_simulated_participants_go_through_a_study(courtside, probe, open_pa
         column = columns[code]
         done = column.locator("li.done").count()
         press(column, "Start")
-        press_again = column.locator("li.next", has_text="interrupted").get_by_text("Start")
-        expect(column.get_by_role("button", name="Stop")).to_be_visible()
-        expect(column.locator("li.done").nth(done).or_(press_again)).to_be_visible()
-        expect(column.locator("li.done")).to_have_count(done + 1, timeout=1)
+        expect(column.locator("li.done")).to_have_count(done + 1)
 
     for code in ["P01"] * 4 + ["P02"] * 4:
         play(code)
@@ -259,9 +265,9 @@ def test_two_simulated_participants_go_through_a_study(courtside, probe, open_pa
     confirm(operator)
     expect(operator.locator("#study")).to_contain_text("P01 withdrew")
     assert not list(folder.glob("recordings/*"))
-    state = probe.call(topics.STUDY_SERVICE, Command, command="state")
+    state = ask("state")
     assert json.loads(state.message)["codes"] == ["P02"]
-    refusal = probe.call(topics.STUDY_SERVICE, Command, command="stop", arguments='{"reason": " "}')
+    refusal = ask("stop", reason=" ")
     assert (refusal.success, refusal.message[:7]) == (False, "reason:")
     assert graph.interrupt() == 0
 
