@@ -55,6 +55,7 @@ class Event(NamedTuple):
     request    someone called the service `subject`, or asked for the `mode` that `part` names
     found      the frame `subject` of `player` is being tracked
     lost       physics gave up waiting for that frame
+    began      physics started; only in the journal
     roll_call  physics repeats `found` for each frame that it has
     """
 

@@ -17,6 +17,7 @@ from courtside_sports.game import Game
 
 _RUN_UP_NS = 50 * MS  # a world looks back a little, to measure a racquet's or a hand's speed
 _GETTING_READY_NS = 5000 * MS
+_NEW_MODES = ("mode", "block")
 _SAME_STAMP_NS = 1000
 _SAME_NUMBER = 1e-6  # another processor may round differently
 
@@ -112,7 +113,7 @@ class Resimulation:
         states: list[tuple[int, MatchState]] = []
         for event in [*events, Event(until_ns, "")]:
             # Only a referee that has just started calls the roll, and a new mode has no past.
-            is_new_mode = (event.kind, event.subject) == ("request", "mode") and not self.rules
+            is_new_mode = event.kind == "request" and event.subject in _NEW_MODES and not self.rules
             if (event.kind == "roll_call" or is_new_mode) and event.stamp_ns > self._unfollowed_ns:
                 self.rules = self._game.rules()
                 self.rules.advance(event.stamp_ns, self._attendance(event.stamp_ns) * is_new_mode)
@@ -150,7 +151,7 @@ class Resimulation:
 
 def resumed_rules(game: Game, state: MatchState, stamp_ns: int) -> Rules | None:
     """Rules that stand at a recorded serve. No other state says enough."""
-    if state.phase != "serve":
+    if state.phase != "serve" or game.rules().refusal("mode", state.mode):
         return None
     rules, before_ns = game.rules(), stamp_ns - _GETTING_READY_NS
     present = [Event(before_ns, "found", n, frame_of(n, "racquet")) for n in PLAYERS]

@@ -62,7 +62,11 @@ class Scene:
         for frame in (frame_of(player, "racquet") for player in PLAYERS):
             if frame in world.bodies:
                 things.append(_shadow(frame, world.bodies[frame].position, 0.12))
-        if match.phase == "serve" and match.turn in PLAYERS and not world.balls:
+        if (
+            (match.mode, match.phase) == ("match", "serve")
+            and match.turn in PLAYERS
+            and not world.balls
+        ):
             spot, ghost = (
                 OWN_FRAME[match.turn] @ Pose(TOSS_FROM),
                 Paint(furniture.ORANGE, opacity=0.45),
