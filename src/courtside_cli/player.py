@@ -20,7 +20,7 @@ from courtside_ros.recording import Recording
 
 _CLOCK_PERIOD_S = 1 / 120
 _LONGEST_START_S = 180.0
-_LATCHED = (topics.SESSION, topics.TF_STATIC, topics.MATCH_STATE)
+_LATCHED = (topics.SESSION, topics.TF_STATIC, topics.MATCH_STATE, topics.ROBOT_DESCRIPTION)
 # What drives the game or reports on its nodes is left out: nothing here should act on it.
 _SHOWN = (
     *_LATCHED,

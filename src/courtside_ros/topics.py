@@ -115,6 +115,7 @@ def recorded(clouds_of: Iterable[int] = ()) -> list[Topic]:
     return [
         *(SESSION, EVERY_TF, TF_STATIC, BALL_STATE, BALL_LAUNCH, BALL_CONTACTS, BALL_PERCEIVED),
         *(WORLD_STATE, WORLD_EVENTS, JOURNAL, MATCH_STATE._replace(qos=latched(100)), DIAGNOSTICS),
+        ROBOT_DESCRIPTION,
         *map(JOY.of, PLAYERS),
         *map(POINTS.of, clouds_of),
     ]
