@@ -60,7 +60,7 @@ class Coach(Node):
             for topic in (topics.BALL_LAUNCH, topics.TF, topics.SPEECH)
         )
         for topic, callback, raw in (
-            (topics.TF, partial(self._on_transforms, static=False), True),
+            (topics.EVERY_TF, partial(self._on_transforms, static=False), True),
             (topics.TF_STATIC, partial(self._on_transforms, static=True), True),
             (topics.WORLD_EVENTS, self._on_events, False),
             (topics.MATCH_STATE, self._on_match, False),
@@ -72,6 +72,9 @@ class Coach(Node):
     def is_done(self) -> bool:
         return self._sent >= self.count and not self._is_awaited
 
+    def _seen_ns(self) -> int:
+        return self._frames.known_until_ns(frame_of(self._player, "racquet")) or 0
+
     def _on_transforms(self, data: bytes, *, static: bool) -> None:
         now_ns = self.get_clock().now().nanoseconds
         self._frames.add_received(wire.decode_transforms(data), now_ns, static=static)
@@ -82,7 +85,9 @@ class Coach(Node):
     def _on_events(self, message: Any) -> None:
         self._committed_ns = messages.from_time(message.header.stamp)
         self._events.extend(map(messages.from_event, message.events))
-        until_ns, events = self._committed_ns - _FOLLOW_THROUGH_NS, []
+        # Events may overtake the poses; but a racquet that is gone must not hold them for ever.
+        seen_ns = max(self._seen_ns(), self._committed_ns - 2 * SECOND)
+        until_ns, events = min(self._committed_ns, seen_ns) - _FOLLOW_THROUGH_NS, []
         while self._events and self._events[0].stamp_ns <= until_ns:
             events.append(self._events.popleft())
         self._was_lost |= any(
@@ -109,8 +114,8 @@ class Coach(Node):
 
     def _tick(self) -> None:
         now_ns = self.get_clock().now().nanoseconds
-        seen_ns = self._frames.known_until_ns(frame_of(self._player, "racquet")) or 0
-        is_ready = self._phase == "free" and min(seen_ns, self._committed_ns) > now_ns - _FRESH_NS
+        heard_ns = min(self._seen_ns(), self._committed_ns)
+        is_ready = self._phase == "free" and heard_ns > now_ns - _FRESH_NS
         is_due = now_ns >= self._launch_ns + self._interval_ns - _NOTICE_NS and not self._is_awaited
         if is_ready and is_due and not self.is_done and self._launches.get_subscription_count():
             self._launch_ns, self._is_awaited = tick_at_or_after(now_ns + _NOTICE_NS), True

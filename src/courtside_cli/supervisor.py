@@ -89,7 +89,9 @@ class Supervisor:
                 signal.pthread_sigmask(signal.SIG_SETMASK, [])
 
         environment = os.environ | self._graph.environment
-        self._processes[name] = subprocess.Popen(command, env=environment, preexec_fn=prepare_child)
+        self._processes[name] = subprocess.Popen(
+            command, env=environment, stdout=self._output, preexec_fn=prepare_child
+        )
 
 
 def run_graph(launch: Launch) -> int:
