@@ -73,7 +73,7 @@ def test_the_game_survives_a_clock_that_pauses_and_jumps_back(start, probe, tmp_
     kinds = "physics", "referee", "recorder", "tracker", "sim"
     nodes = [start(sys.executable, prefix() / f"lib/courtside/{k}_node", *options) for k in kinds]
     contacts, states = probe.collect(topics.BALL_CONTACTS), probe.collect(topics.MATCH_STATE)
-    diagnostics, events = probe.collect(topics.DIAGNOSTICS), probe.collect(topics.WORLD_EVENTS)
+    diagnostics, journal = probe.collect(topics.DIAGNOSTICS), probe.collect(topics.JOURNAL)
     clock, offset_ns = probe.speak(topics.CLOCK, len(kinds)), 0
     tf, launches = probe.speak(topics.TF, 0), probe.speak(topics.BALL_LAUNCH, 0)
 
@@ -83,26 +83,24 @@ def test_the_game_survives_a_clock_that_pauses_and_jumps_back(start, probe, tmp_
         level = Pose.from_rpy_deg((-2.0, 0.0, 1.0), (0, 90, 0))
         tf.publish(wire.encode_transforms([Transform(now_ns, "arena", "player1/racquet", level)]))
 
+    probe.create_timer(0.5, lambda: launches.publish(BallState(position=Point(x=-2.0, z=1.1))))
     ticking = probe.create_timer(0.01, tick)
     for offset_ns in (0, -1000 * SECOND):
         began_ns = probe.now_ns() + offset_ns - SECOND
 
         def since(kind, began_ns=began_ns):
-            every = (messages.from_event(e) for message in events for e in message.events)
+            every = [*map(messages.from_event, journal), *map(messages.from_contact, contacts)]
             return [e for e in every if e.kind == kind and 0 < e.stamp_ns - began_ns < 500 * SECOND]
 
         ticking.reset()
         probe.wait_for(lambda: {e.player for e in since("found")} == {1, 2}, "both racquets")
         probe.wait_for(lambda: since("roll_call"), "the referee")
-        probe.wait_for(lambda: launches.get_subscription_count() == 2, "physics and the recorder")
-        launches.publish(BallState(position=Point(x=-2.0, z=1.1)))
         probe.wait_for(
             lambda: any(e.player == 1 for e in since("contact")), "a bounce on the blade"
         )
         ticking.cancel()
         diagnostics.clear()
         probe.wait_for(lambda: len(statuses(diagnostics)) == len(kinds), "reports in the pause")
-    assert contacts
     assert states[-1].phase == "free"
     assert [node.interrupt() for node in nodes] == [0] * len(kinds)
     assert Recording(tmp_path / "bag").start_ns > Recording(tmp_path / "bag_2").end_ns
