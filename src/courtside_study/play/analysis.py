@@ -211,6 +211,7 @@ def _figure(rows: int, columns: int, height_in: float) -> tuple[Figure, list[lis
     panels = figure.subplots(rows, columns, squeeze=False)
     for axes in panels.flat:
         axes.spines[["top", "right"]].set_visible(False)
+        axes.locator_params(nbins=6, steps=[1, 2, 5, 10])
     return figure, panels.tolist()
 
 
