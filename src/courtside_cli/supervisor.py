@@ -39,7 +39,7 @@ class Supervisor:
         for node in self._graph.nodes:
             self._start_node(node)
         if self._graph.viewer:
-            self._start("viewer", self._graph.viewer)
+            self._start("viewer", self._graph.viewer, self._graph.environment)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -80,15 +80,17 @@ class Supervisor:
     def _start_node(self, node: NodeDescription) -> None:
         program = [sys.executable, str(prefix() / "lib" / PACKAGE / node.executable)]
         options = ["--ros-args", "-r", f"__node:={node.name}", *node.ros_arguments]
-        self._start(node.name, program + options + self._log_level)
+        self._start(
+            node.name, program + options + self._log_level, self._graph.environment_of(node)
+        )
 
-    def _start(self, name: str, command: list[str]) -> None:
+    def _start(self, name: str, command: list[str], settings: dict[str, str]) -> None:
         def prepare_child() -> None:
             _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)  # in case we are killed outright
             if name == "viewer":
                 signal.pthread_sigmask(signal.SIG_SETMASK, [])
 
-        environment = os.environ | self._graph.environment
+        environment = os.environ | settings
         self._processes[name] = subprocess.Popen(
             command, env=environment, stdout=self._output, preexec_fn=prepare_child
         )

@@ -19,6 +19,7 @@ from courtside_sports.game import load_activity
 
 RESTART_DELAY_S = 0.5
 MOST_RESTARTS = 10
+_BUSY_BETWEEN_HOSTS = ("depth_node", "physics_node", "tracker_node")
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,11 @@ class Graph:
     environment: dict[str, str]
     summary: str
     claim: IO[str]
+
+    def environment_of(self, node: NodeDescription) -> dict[str, str]:
+        if self.network and self.network.hosts and node.executable in _BUSY_BETWEEN_HOSTS:
+            return plan_network(self.network, in_packets=True).environment
+        return self.environment
 
 
 def describe_nodes(launch: Launch) -> list[NodeDescription]:

@@ -52,7 +52,7 @@ def _start(context: LaunchContext, file: str, names: list[str], prepared: _Prepa
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
     release = OnShutdown(on_shutdown=lambda _event, _context: graph.claim.close())
     actions = [LogInfo(msg=graph.summary), RegisterEventHandler(release)]
-    actions += [_node(node, graph.environment | {"PATH": path}) for node in graph.nodes]
+    actions += [_node(node, graph.environment_of(node) | {"PATH": path}) for node in graph.nodes]
     if graph.viewer:
         actions.append(ExecuteProcess(cmd=graph.viewer, additional_env=graph.environment))
     return actions

@@ -20,12 +20,17 @@ _FAST_DDS_PROFILE = "FASTRTPS_DEFAULT_PROFILES_FILE"
 _CYCLONE_PROFILE = "CYCLONEDDS_URI"
 _LOCATOR = "<locator><udpv4><address>{}</address><port>{}</port></udpv4></locator>"
 _INTERFACE = '<NetworkInterface address="{}"/>'
-# Fast DDS asks every 3 s whether a packet was lost, and all that follow one wait for it.
+# Fast DDS asks only every 3 s whether a packet was lost, and all that follow one wait for it.
 _PROMPT_RESENDING = """
   <data_writer profile_name="prompt" is_default_profile="true">
     <times><heartbeatPeriod><sec>0</sec><nanosec>30000000</nanosec></heartbeatPeriod></times>
     <historyMemoryPolicy>PREALLOCATED_WITH_REALLOC</historyMemoryPolicy>
   </data_writer>"""
+# Datagrams that lose a fragment fill the kernel's buffer, which then drops every large one.
+_UNFRAGMENTED = """
+    <propertiesPolicy><properties>
+      <property><name>fastdds.max_message_size</name><value>1360</value></property>
+    </properties></propertiesPolicy>"""
 _MULTICAST_GROUP = "239.255.0.1"
 
 
@@ -74,7 +79,8 @@ def is_game_running() -> bool:
     return False
 
 
-def plan_network(opened: Network | None = None) -> Reach:
+def plan_network(opened: Network | None = None, *, in_packets: bool = False) -> Reach:
+    """With `in_packets`, the process cuts each message into pieces that the network will not."""
     rmw = os.environ.get("RMW_IMPLEMENTATION") or "rmw_fastrtps_cpp"
     heading = f"ROS domain {domain()}, {rmw}"
     if rmw.startswith("rmw_fastrtps"):
@@ -94,7 +100,7 @@ def plan_network(opened: Network | None = None) -> Reach:
     settings |= {variable: profile, "ROS_STATIC_PEERS": "", "SKIP_DEFAULT_XML": "1"}
     if opened is None or opened.address is None:
         return Reach(settings, f"{heading}: only this machine can connect")
-    settings[variable] = str(_opened_profile(closed, opened))
+    settings[variable] = str(_opened_profile(closed, opened, in_packets))
     return Reach(settings, f"{heading}: any host that reaches {opened.address} can connect")
 
 
@@ -117,7 +123,7 @@ def _is_own(address: IPv4Address | None) -> bool:
     return False
 
 
-def _opened_profile(closed: Path, network: Network) -> Path:
+def _opened_profile(closed: Path, network: Network, in_packets: bool) -> Path:
     """The closed profile, with one more interface."""
     if not _is_own(network.address):
         raise CourtsideError(
@@ -131,6 +137,7 @@ def _opened_profile(closed: Path, network: Network) -> Path:
         "<address>127.0.0.1</address>": f"<address>{network.address}</address>",
         "</userTransports>": f"<builtin><initialPeersList>{locators}</initialPeersList></builtin>",
         "</transport_descriptors>": _PROMPT_RESENDING if network.hosts else "",
+        "<rtps>": _UNFRAGMENTED if in_packets else "",
         _INTERFACE.format("127.0.0.1"): _INTERFACE.format(network.address),
         '<Peer Address="127.0.0.1"/>': "".join(f'<Peer Address="{p}"/>' for p in network.peers),
     }.items():

@@ -19,6 +19,9 @@ RIG = {
     "player2": {"seat": "bot", "display": {"window": False}},
     "activities": {"table_tennis": {"level": "beginner"}},
 }
+# By default libfaketime would stretch the waits by which Python's threads take turns.
+AHEAD = "env FAKETIME_FORCE_MONOTONIC_FIX=0 faketime -m --exclude-monotonic -f +3".split()  # noqa: SIM905
+HEAD_START = 8  # points each, to keep the game short
 WITNESS = Path(__file__).with_name("witness.py")
 
 
@@ -61,9 +64,9 @@ def test_two_sites_finish_a_game_with_one_score_across_a_cut(sites, start, probe
     north, south = sites
     (tmp_path / "rig.yaml").write_text(json.dumps(RIG))
     witnesses = {}
-    for site, clock in ((south, ["faketime", "--exclude-monotonic", "-f", "+3"]), (north, [])):
+    for site, clock in ((south, AHEAD), (north, [])):
         start(*site.machine, *clock, *COURTSIDE, "launch", "table_tennis", "rig:=rig.yaml")
-        witnesses[site] = start(*site.machine, sys.executable, WITNESS, "rig.yaml")
+        witnesses[site] = start(*site.machine, sys.executable, WITNESS, "rig.yaml", HEAD_START)
 
     def report(site):
         time.sleep(0.2)  # a report comes twice a second, and reading it costs the game CPU
@@ -73,7 +76,7 @@ def test_two_sites_finish_a_game_with_one_score_across_a_cut(sites, start, probe
     def fact(site, node, key):
         return report(site)["facts"].get(node, {}).get(key, "")
 
-    probe.wait_for(lambda: sum(report(south)["score"]) >= 2, "two points", 240)
+    probe.wait_for(lambda: sum(report(south)["score"]) > 2 * HEAD_START, "a point", 240)
     assert float(fact(south, "link_south", "clock offset, ms")) == pytest.approx(-3000, abs=8)
     assert 55 < float(fact(south, "link_south", "round trip, ms")) < 85
     for site, viewer, other in ((north, 1, 2), (south, 2, 1)):
@@ -98,4 +101,7 @@ def test_two_sites_finish_a_game_with_one_score_across_a_cut(sites, start, probe
     probe.wait_for(lambda: report(north)["phase"] == report(south)["phase"] == "over", "it", 400)
     assert report(north)["score"] == report(south)["score"]
     assert max(report(south)["score"]) >= 11
+    counters = subprocess.check_output([*north.inside, "cat", "/proc/net/snmp"], text=True)
+    ip = dict(zip(*map(str.split, counters.splitlines()[:2]), strict=True))
+    assert int(ip["ReasmReqds"]) < 0.02 * int(ip["InReceives"]), "pictures need no IP fragments"
     print(report(north)["calls"], report(north)["facts"]["physics"])

@@ -1,4 +1,4 @@
-"""Prints what one site of a game knows, as lines of JSON."""
+"""Prints what one site of a game knows, as lines of JSON. It may give both players points."""
 
 import json
 import sys
@@ -6,7 +6,8 @@ import time
 
 import rclpy
 
-from courtside_ros import topics
+from courtside_core.state import MatchState
+from courtside_ros import messages, topics
 from courtside_ros.arguments import resolve
 from courtside_ros.main_loop import start_ros
 
@@ -15,7 +16,13 @@ node = rclpy.create_node("witness")
 seen = {"score": [0, 0], "phase": "", "calls": [], "facts": {}}
 
 
+commands = node.create_publisher(topics.COMMANDS.type, topics.COMMANDS.name, topics.COMMANDS.qos)
+
+
 def on_match(match):
+    if match.phase == "serve" and sum(match.score) < 2 * int(sys.argv[2]):
+        head_start = MatchState("serve", (int(sys.argv[2]),) * 2, mode="match")
+        commands.publish(messages.to_event(head_start.as_request()))
     seen.update(score=list(match.score), phase=match.phase)
     seen["calls"] += [match.call] * match.call.startswith("Let")
 
