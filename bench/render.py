@@ -83,9 +83,11 @@ def ours(staging, news, display, level, *, read_back=True, new_clouds=True):
 
 
 def floor(stage, display):
-    """The least that any renderer must do. Its triangles are uploaded once, beforehand."""
+    """The least that any renderer must do, done plainly: triangles in row order, eyes in turn."""
     ((cloud, pose),) = stage.clouds.values()
-    person = Mesh(3, ends_with_colour=True).fill(*lit_surface(cloud))
+    points, indices = lit_surface(cloud)
+    triangles = indices.reshape(-1, 3)
+    person = Mesh(3, ends_with_colour=True).fill(points, triangles[triangles.min(axis=1).argsort()])
     canvas, colours = Canvas(display.front.pixels), Program("surface")
     cover = shaders.compileProgram(
         shaders.compileShader(_COVER, GL.GL_VERTEX_SHADER),

@@ -22,7 +22,7 @@ class Reception:
         self._frames: list[tuple[int, int]] = []  # each one's delay and size, since the last review
         self._least_delays_ns: deque[int] = deque(maxlen=600)
         self._number = self._reviewed_ns = self._heard_ns = self._fall_ns = self._rise_ns = 0
-        self._wait_ns = _FIRST_WAIT_NS
+        self._wait_ns, self._is_slow = _FIRST_WAIT_NS, False
         self._choked = 0, 0.0  # until when, and at what throughput
 
     def add(self, number: int, delay_ns: int, size: int) -> None:
@@ -45,11 +45,14 @@ class Reception:
             self._heard_ns = now_ns
             self._choose(now_ns)
         elif now_ns - self._heard_ns > _SILENCE_NS and self.level != "off":
-            self.level = "low"  # a cut says nothing about what the link can carry
+            # A cut says nothing about what the link can carry, and nor does the rush after it.
+            self.level, self._fall_ns = "low", now_ns + 2 * _DRAINING_NS
         return self.level
 
     def _choose(self, now_ns: int) -> None:
-        index, is_queueing = LEVELS.index(self.level), self.queue_ns > _MOST_QUEUE_NS
+        # Twice running, or a moment's stall of either computer would count.
+        was_slow, self._is_slow = self._is_slow, self.queue_ns > _MOST_QUEUE_NS
+        index, is_queueing = LEVELS.index(self.level), was_slow and self._is_slow
         if is_queueing or self.loss > _MOST_LOSS:
             if index and now_ns >= self._fall_ns:
                 self._wait_ns = min(2 * self._wait_ns, _LONGEST_WAIT_NS)

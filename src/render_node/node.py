@@ -46,6 +46,8 @@ _FASTEST_WINDOW_S = {True: 1 / 500, False: 1 / 60}  # by whether there is a GPU
 
 
 class RenderNode(Node):
+    follows_time_back = True
+
     def start(self) -> None:
         super().start()
         self._player = player = self.own_player(may_spectate=True)

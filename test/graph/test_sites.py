@@ -103,5 +103,5 @@ def test_two_sites_finish_a_game_with_one_score_across_a_cut(sites, start, probe
     assert max(report(south)["score"]) >= 11
     counters = subprocess.check_output([*north.inside, "cat", "/proc/net/snmp"], text=True)
     ip = dict(zip(*map(str.split, counters.splitlines()[:2]), strict=True))
-    assert int(ip["ReasmReqds"]) < 0.02 * int(ip["InReceives"]), "pictures need no IP fragments"
+    assert int(ip["ReasmReqds"]) < 0.01 * int(ip["InReceives"]), "pictures need no IP fragments"
     print(report(north)["calls"], report(north)["facts"]["physics"])
