@@ -26,12 +26,12 @@ def unit_shape(shape: Shape) -> Geometry:
     return disc([(1.0, 1.0, 1.0)] * 3)
 
 
-def disc(colours: list[Colour]) -> Geometry:
+def disc(colours: list[Colour], around: int = _AROUND) -> Geometry:
     """A unit cylinder, with a colour each for its top, its side and its bottom."""
     up = np.pi / 2
     top, bottom = [(0, 0.5, up), (0.5, 0.5, up)], [(0.5, -0.5, -up), (0, -0.5, -up)]
     profiles = top, [(0.5, 0.5, 0), (0.5, -0.5, 0)], bottom
-    return joined([lathe(np.array(p), c) for p, c in zip(profiles, colours, strict=True)])
+    return joined([lathe(np.array(p), c, around) for p, c in zip(profiles, colours, strict=True)])
 
 
 def lathe(profile: Floats, colour: Colour = (1.0, 1.0, 1.0), around: int = _AROUND) -> Geometry:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from courtside_core.scene import Geometry
 
-ATTRIBUTES = (3, 3, 2, 3, 4, 3, 4)
+ATTRIBUTES = (3, 3, 2, 3, 4, 4, 4)
 MOST_TRIANGLES = 5000  # finer meshes have edges too short to look jagged
 
 
@@ -30,18 +30,17 @@ def fringe_of(geometry: Geometry) -> tuple[NDArray[np.float32], NDArray[np.uint3
     looks = np.hstack([vertices[:, 3:6], vertices[:, 8:]])
     is_open, is_first = twins < 0, np.arange(len(twins)) < twins
     is_smooth = ~is_open & (np.abs(looks[starts] - looks[ends[twins]]).max(axis=1) < 1e-3)
-    is_flat = is_smooth & (np.sum(faces * faces[twins], axis=1) > 1 - 1e-6)
+    is_level = ~is_open & (np.sum(faces * faces[twins], axis=1) > 1 - 1e-6)
     # A smooth edge needs one quad, for whichever face is seen. A crease needs one from each face,
     # and the first also shows when both are seen: it pretends that its neighbour faces away.
     always = is_open | (is_first & ~is_smooth)
     next_faces = np.where(always[:, None], -faces, faces[twins])
-    wanted = ~is_flat & (is_first | ~is_smooth)
+    wanted = ~(is_level & is_smooth) & (is_first | ~is_smooth)
 
     direction = vertices[ends, :3] - vertices[starts, :3]
+    about_faces = np.column_stack([faces, is_level, next_faces, is_smooth])
     quads = [
-        np.column_stack(
-            [vertices[end], direction, np.full(len(end), outer), faces, next_faces, is_smooth]
-        )
+        np.column_stack([vertices[end], direction, np.full(len(end), outer), about_faces])
         for end, outer in ((starts, 0), (starts, 1), (ends, 1), (ends, 0))
     ]
     rows = np.stack(quads, axis=1)[wanted]

@@ -4,7 +4,7 @@ layout(location = 2) in vec2 place;
 layout(location = 3) in vec3 colour;
 #ifdef FRINGE
 layout(location = 4) in vec4 edge;  // its direction, and whether this vertex is the outer one
-layout(location = 5) in vec3 own_face;
+layout(location = 5) in vec4 own_face;  // and whether the next face is in the same plane
 layout(location = 6) in vec4 next_face;  // and whether the edge serves both faces
 #endif
 uniform mat4 clip_from_arena;
@@ -33,12 +33,12 @@ void main() {
     gl_Position = clip_from_arena * vec4(in_arena, 1.0);
 #ifdef FRINGE
     vec3 sight = turned(item[1] * vec4(-1.0, -1.0, -1.0, 1.0), to_eye) / size;
-    bool own = dot(own_face, sight) > 0.0, next = dot(next_face.xyz, sight) > 0.0;
+    bool own = dot(own_face.xyz, sight) > 0.0, next = dot(next_face.xyz, sight) > 0.0;
     float side = own == next ? 0.0 : own ? 1.0 : -next_face.w;
     vec4 along = clip_from_arena * vec4(turned(item[1], edge.xyz * size), 0.0);
     vec2 away = -cross(gl_Position.xyw, along.xyw).xy * pixel_size;
     gl_Position.xy += side * edge.w * gl_Position.w * pixel_size * away / (length(away) + 1e-20);
-    gl_Position.z -= 2e-5;  // just in front of the face that it leaves
+    gl_Position.z -= 2e-5 + 2e-3 * edge.w * own_face.w;  // in front of the faces that it lies on
     shade.a *= 1.0 - edge.w;
 #endif
 }

@@ -77,7 +77,7 @@ class Scene:
     def camera(self, world: Snapshot, match: MatchState) -> tuple[Vec3, Vec3]:
         """From a high corner, turning a little after the ball."""
         x, y, _ = world.balls[0].position if world.balls else ZERO
-        target = -0.45 + 0.12 * clamp(x, -2.0, 2.0), 0.4 + 0.1 * clamp(y, -1.0, 1.0), 1.05
+        target = -0.45 + 0.12 * clamp(x, -2.0, 2.0), 0.25 + 0.1 * clamp(y, -1.0, 1.0), 1.17
         return (-2.97, -1.9, 2.25), target
 
     def _write_scoreboard(self, match: MatchState, viewer: int) -> list[Label]:
