@@ -29,6 +29,7 @@ _TRACKER_FIXES = {
     "vrpn": "Check `host` and `port`, that VRPN streaming is on, and the sender's name.",
     "pose_topics": "Start its driver, and compare the name with `ros2 topic list`.",
     "tf": "Start its driver, and check `frame` and the sensor's name.",
+    "openxr": "A headset is tracked only during a game: launch one, put it on, and run this again.",
 }
 
 

@@ -14,6 +14,7 @@ _EXTRAS = {
     "matplotlib": "scipy matplotlib",
     "open3d": "open3d-cpu",
     "av": "av",
+    "xr": "pyopenxr",
     "mediapipe": "mediapipe==0.10.14",
 }
 

@@ -37,12 +37,12 @@ from render_node.surface import lit_surface
 from render_node.switches import Switches
 
 if TYPE_CHECKING:
+    from render_node.headset.output import Headset
     from render_node.video import Video
     from render_node.window import Windows
 
 _NICENESS = 10
 _IMAGE_PERIOD_S = 1 / 30
-_FASTEST_WINDOW_S = {True: 1 / 500, False: 1 / 60}  # by whether there is a GPU
 
 
 class RenderNode(Node):
@@ -63,7 +63,9 @@ class RenderNode(Node):
         self._company = Company(self, player)
         self._poster = display.poster and PosterFeed(self, player, display.poster)
         self._facts: dict[str, object] = {}
-        self._frame_ns = self._sampled_ns = 0
+        self._sampled_ns = 0
+        is_live = player and not self.follows_time_back  # a replay shows a headset's view on screen
+        self._is_worn = is_live and self.game.rig.headset_of(player)
         self._company.want(display.opponent)
         self.add_post_set_parameters_callback(
             lambda _: self._company.want(self._switches.display.opponent)
@@ -79,12 +81,13 @@ class RenderNode(Node):
             studio = windows[-1].studio if windows else Studio(self._staging)
             self._facts["renderer"] = renderer_name()
             self._photograph(studio, None, publish=False)  # makes the pictures and shaders now
-            governor = Governor(windows.period_s if windows else _IMAGE_PERIOD_S)
-            period_s = _FASTEST_WINDOW_S[windows.has_gpu] if windows else _IMAGE_PERIOD_S
+            output = self._open_headset(windows, stack) if windows and self._is_worn else windows
+            governor = Governor(output.period_s if output else _IMAGE_PERIOD_S)
+            period_s = output.shortest_period_s if output else _IMAGE_PERIOD_S
             began_s = image_due_s = 0.0
             while not stopping.wait(began_s + period_s - time.monotonic()):
                 began_s = time.monotonic()
-                if windows and not self._show(windows, governor):
+                if output and not self._show(output, governor):
                     return
                 if began_s >= image_due_s and (video or self._cameras.are_watched):
                     image_due_s = began_s + 0.95 * _IMAGE_PERIOD_S
@@ -97,6 +100,8 @@ class RenderNode(Node):
     def _open_windows(self, stack: ExitStack) -> "Windows | None":
         if not self.launch.has_window(self._player):
             return None
+        if self._is_worn:  # runtimes share pictures through GLX, even on a Wayland desktop
+            os.environ["PYGLFW_LIBRARY_VARIANT"] = "x11"
         # A headless machine may lack what GLFW loads.
         from render_node.inputs import Inputs, gamepad
         from render_node.window import Windows
@@ -114,9 +119,15 @@ class RenderNode(Node):
         )
         self._poll_inputs = lambda: inputs.poll(gamepad(pad))
         title = f"Courtside: player {self._player}" if self._player else "Courtside: spectator"
-        windows = Windows(title, self._switches.display, inputs, partial(Studio, self._staging))
+        display = self._switches.display.as_a_mirror() if self._is_worn else self._switches.display
+        windows = Windows(title, display, inputs, partial(Studio, self._staging))
         stack.callback(windows.close)
         return windows
+
+    def _open_headset(self, mirror: "Windows", stack: ExitStack) -> "Headset":
+        from render_node.headset.output import Headset  # pyopenxr is an extra
+
+        return Headset(self, self._player, mirror, stack)
 
     def _open_video(self, stack: ExitStack) -> "Video | None":
         if self._player or not self.launch.arguments.video:
@@ -144,27 +155,21 @@ class RenderNode(Node):
             news = News(now_ns, frames, view.snapshot(now_ns), view.match, *extras)
             return self._staging.stage(now_ns + ahead_ns, news, display)
 
-    def _show(self, windows: "Windows", governor: Governor) -> bool:
+    def _show(self, output: "Windows | Headset", governor: Governor) -> bool:
         """False once the player has closed a window, or chosen to leave."""
-        if not windows.poll() or self._view.match.phase == "exit":
+        if not output.poll() or self._view.match.phase == "exit":
             return False
         self._poll_inputs()
-        display, began_s = self._switches.display, time.monotonic()
+        self._facts = self._facts | output.facts()
+        display = self._switches.display
+        if (ahead_ns := output.begin_frame(display)) is None:
+            return True
+        began_s = time.monotonic()
         level = governor.level if display.quality == "auto" else display.quality
-        stage = self._stage(self.now_ns(), self._frame_ns + round(display.delay_ms * MS), display)
-        for window in windows:
-            window.begin()
-            window.studio.draw(
-                stage, display, window.screen, window.target(), display.stereo, level
-            )
-            window.finish()
+        output.draw(self._stage(self.now_ns(), ahead_ns, display), display, level)
         if display.quality == "auto":
             governor.note(began_s, time.monotonic() - began_s)
-        for window in windows:
-            window.show()
-        for window in windows:
-            window.finish()  # or the driver queues frames, and each shows older poses
-        self._frame_ns += (round((time.monotonic() - began_s) * SECOND) - self._frame_ns) // 8
+        output.show()
         self.counts["frames"] += 1
         self._note_frame(level)
         return True
@@ -177,7 +182,7 @@ class RenderNode(Node):
         pictures = studio.photograph(stage, display, self._cameras.eyes, level)
         if publish:
             self._cameras.publish(stamp_ns, stage, display, pictures)
-            if not self._frame_ns:
+            if not self.launch.has_window(self._player):
                 self._note_frame(level)
         if video:
             video.add(stamp_ns, pictures[0])

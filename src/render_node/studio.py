@@ -37,6 +37,15 @@ class Studio:
         draw_eye = partial(self._draw_eye, stage, display, screen, level)
         self._composer.compose(target, stereo, draw_eye, multisampled=level == "high")
 
+    def draw_view(self, stage: Stage, view: View, target: Target, level: Level) -> None:
+        """For an eye that looks through no screen."""
+
+        def draw_eye(_eye: int, size: Size, _anaglyph: bool) -> None:
+            self._load(stage, view, size, level)
+            self._painter.draw(view, size)
+
+        self._composer.compose(target, "mono", draw_eye, multisampled=level == "high")
+
     def photograph(
         self, stage: Stage, display: Display, eyes: list[int], level: Level
     ) -> list[Pixels]:
@@ -61,11 +70,19 @@ class Studio:
             eye = LEFT + RIGHT - eye
         position = eyes_of(stage.head, display.eye_distance_m)[eye]
         view = view_from(position, display.screens[screen], stage.station)
-        pixel_rad = view.lens.height / view.lens.fy / size[1]
         if display.test_picture:
             items = self._staging.test_picture(stage, display, screen, _EYE_NAMES[eye])
-            self._painter.load(items, {}, position, pixel_rad, level)
-        elif self._loaded[0] is not stage or self._loaded[1] != level:
-            self._painter.load(stage.items, stage.clouds, position, pixel_rad, level)
-            self._loaded = stage, level
+            self._painter.load(items, {}, position, _pixel_rad(view, size), level)
+        else:
+            self._load(stage, view, size, level)
         self._painter.draw(view, size, anaglyph)
+
+    def _load(self, stage: Stage, view: View, size: Size, level: Level) -> None:
+        if self._loaded[0] is not stage or self._loaded[1] != level:
+            eye = view.arena_from_optical.position
+            self._painter.load(stage.items, stage.clouds, eye, _pixel_rad(view, size), level)
+            self._loaded = stage, level
+
+
+def _pixel_rad(view: View, size: Size) -> float:
+    return view.lens.height / view.lens.fy / size[1]

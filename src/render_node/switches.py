@@ -13,6 +13,7 @@ from courtside_ros.node import Node
 _DESCRIPTIONS = {
     "stereo": "False gives both eyes the view from between them.",
     "head_tracking": "False fixes the eyes 1.6 m above the station.",
+    "roll_lock": "In a headset, keeps the horizon in line with the eyes.",
     "swap_eyes": "Gives each eye the other's picture.",
     "eye_distance_m": "Between the pupils, from 0 to 0.1.",
     "delay_ms": "The display's own delay, from 0 to 200.",

@@ -1,15 +1,19 @@
 """The windows of one display: one for each screen, or two if each eye has its own output."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
 import glfw
 from OpenGL import GL
 
+from courtside_core.clock import MS, SECOND
 from courtside_core.errors import CourtsideError, not_one_of
 from courtside_core.rig.display import Display, Screen, Stereo
 from render_node.gl import renderer_name
 from render_node.inputs import Inputs
+from render_node.painter import Level
+from render_node.staging import Stage
 from render_node.stereo import LEFT, RIGHT, Target, grid_of, pane
 from render_node.studio import Studio
 
@@ -55,6 +59,10 @@ class Window:
     def begin(self) -> None:
         glfw.make_context_current(self._handle)
 
+    def stop_waiting_for_the_monitor(self) -> None:
+        self.begin()
+        glfw.swap_interval(0)
+
     def target(self) -> Target:
         is_quad = self._stereo == "quad_buffer"
         buffers = [GL.GL_BACK_LEFT, GL.GL_BACK_RIGHT] if is_quad else [GL.GL_BACK_LEFT]
@@ -95,12 +103,37 @@ class Windows(list[Window]):
         except glfw.GLFWError as error:
             wanted = "quad-buffered window" if display.stereo == "quad_buffer" else "window"
             raise CourtsideError(f"cannot open a {wanted}: {error}") from None
-        self.has_gpu = not renderer_name().startswith(("llvmpipe", "softpipe"))
+        has_gpu = not renderer_name().startswith(("llvmpipe", "softpipe"))
+        self.shortest_period_s = 1 / 500 if has_gpu else 1 / 60
+        self._frame_ns, self._began_s = 0, 0.0
+
+    def facts(self) -> dict[str, object]:
+        return {}
 
     def poll(self) -> bool:
         """Hand on the input. False once the player has closed a window."""
         glfw.poll_events()
         return not any(window.is_closed for window in self)
+
+    def begin_frame(self, display: Display) -> int | None:
+        """How long it will be until this frame is seen."""
+        self._began_s = time.monotonic()
+        return self._frame_ns + round(display.delay_ms * MS)
+
+    def draw(self, stage: Stage, display: Display, level: Level) -> None:
+        for window in self:
+            window.begin()
+            window.studio.draw(
+                stage, display, window.screen, window.target(), display.stereo, level
+            )
+            window.finish()
+
+    def show(self) -> None:
+        for window in self:
+            window.show()
+        for window in self:
+            window.finish()  # or the driver queues frames, and each shows older poses
+        self._frame_ns += (round((time.monotonic() - self._began_s) * SECOND) - self._frame_ns) // 8
 
     def close(self) -> None:
         glfw.terminate()

@@ -29,7 +29,8 @@ class PlayerButtons:
         self._published = 0, self._stick
         racquet, dwells = rig.players[player].racquet, rig.players[player].dwell
         if dwells is None and racquet:
-            dwells = not (racquet.buttons or rig.trackers[racquet.tracker].type.startswith("is900"))
+            kind = rig.trackers[racquet.tracker].type
+            dwells = not (racquet.buttons or kind in ("is900", "is900_udp", "openxr"))
         self._dwell = Dwell() if dwells else None
         self._places = {"head": menu.STANDING_EYES, "racquet": ZERO}
         self._parts = {frame_of(player, part): part for part in self._places}

@@ -20,7 +20,7 @@ from tracker_node.sources import Source, on_station, poll
 
 _POINTER_PERIOD_NS = SECOND // 120
 _STRAGGLER_NS = 2 * MS  # how long a sample waits for the other stations to share its message
-_START_UP_NS = 30 * SECOND  # simulated trackers appear only once the kernels are compiled
+_START_UP_NS = 30 * SECOND  # simulated trackers and headsets appear once the kernels are compiled
 
 
 class TrackerNode(Node):
@@ -118,7 +118,8 @@ class TrackerNode(Node):
     def _log_change(self, name: str, problems: list[str], now_ns: int) -> None:
         before = self._logged.get(name)
         is_starting = before is None and now_ns - self._started_ns < _START_UP_NS
-        if problems == before or (problems and is_starting and name.startswith("simulated")):
+        comes_late = name.startswith("simulated") or self.game.rig.trackers[name].type == "openxr"
+        if problems == before or (problems and is_starting and comes_late):
             return
         self._logged[name] = problems
         if problems or before:

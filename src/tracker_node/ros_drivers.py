@@ -1,4 +1,4 @@
-"""Trackers that another ROS node drives: PoseStamped topics, and frames on TF."""
+"""Trackers that another ROS node drives: PoseStamped topics, frames on TF, and a headset."""
 
 import os
 from collections import deque
@@ -9,9 +9,10 @@ from typing import Any
 from geometry_msgs.msg import PoseStamped
 
 from courtside_core.clock import NEVER_NS
+from courtside_core.errors import CourtsideError
 from courtside_core.pose import Pose
 from courtside_devices.device_clock import DeviceClock
-from courtside_devices.tracking import Report, Sample
+from courtside_devices.tracking import Buttons, Report, Sample
 from courtside_ros import messages, topics, wire
 from courtside_ros.node import Node
 
@@ -22,7 +23,7 @@ class _Mailbox:
     """Hands samples from the thread that spins to the one that selects."""
 
     def __init__(self) -> None:
-        self._waiting: deque[Sample] = deque(maxlen=_MOST_WAITING)
+        self._waiting: deque[Report] = deque(maxlen=_MOST_WAITING)
         self._bell = os.eventfd(0, os.EFD_NONBLOCK)
         self._clocks: dict[str, DeviceClock] = {}
 
@@ -43,7 +44,10 @@ class _Mailbox:
         if sensor not in self._clocks:
             self._clocks[sensor] = DeviceClock(may_be_ours=True)
         stamp_ns = self._clocks[sensor].to_host_ns(stamp_ns, now_ns) if stamp_ns else now_ns
-        self._waiting.append(Sample(sensor, stamp_ns, pose))
+        self._deliver([Sample(sensor, stamp_ns, pose)])
+
+    def _deliver(self, reports: list[Report]) -> None:
+        self._waiting.extend(reports)
         os.eventfd_write(self._bell, 1)
 
 
@@ -58,6 +62,26 @@ class PoseTopics(_Mailbox):
     def _on_pose(self, name: str, message: Any) -> None:
         stamp_ns = messages.from_time(message.header.stamp)
         self._post(name, stamp_ns, self._node.now_ns(), messages.from_pose(message.pose))
+
+
+class HeadsetTopics(_Mailbox):
+    """What the player's renderer reads from OpenXR. Its stamps are on the game's clock already."""
+
+    def __init__(self, node: Node, player: int, racquet: str) -> None:
+        super().__init__()
+        self._racquet = racquet
+        node.subscribe(topics.HEADSET_POSES.of(player), self._on_poses, raw=True)
+        node.subscribe(topics.HEADSET_JOY.of(player), self._on_joy)
+
+    def _on_poses(self, data: bytes) -> None:
+        seen = wire.decode_transforms(data)
+        self._deliver([Sample(sensor, stamp_ns, pose) for stamp_ns, _, sensor, pose in seen])
+
+    def _on_joy(self, joy: Any) -> None:
+        if len(joy.axes) != 2 or not all(-1.0 <= axis <= 1.0 for axis in joy.axes):
+            raise CourtsideError("the stick needs two axes, each from -1 to 1")
+        held = sum(bool(down) << bit for bit, down in enumerate(joy.buttons))
+        self._deliver([Buttons(self._racquet, held, (-joy.axes[0], joy.axes[1]))])
 
 
 class TfFrames(_Mailbox):

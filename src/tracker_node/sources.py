@@ -12,12 +12,12 @@ from courtside_core.rig import Rig
 from courtside_devices.is900.budget import lists_for
 from courtside_devices.is900.driver import Is900
 from courtside_devices.is900.udp import Is900Listener
-from courtside_devices.tracking import Buttons, Sample
+from courtside_devices.tracking import Buttons, Driver, Sample
 from courtside_devices.vrpn.client import VrpnClient
 from courtside_ros.node import Node
 from tracker_node.connection import Connection
 from tracker_node.guard import Guard
-from tracker_node.ros_drivers import PoseTopics, TfFrames
+from tracker_node.ros_drivers import HeadsetTopics, PoseTopics, TfFrames
 
 _CHEST = 0.0, 0.0, 1.2
 _LOST_NS = SECOND // 4
@@ -127,10 +127,14 @@ class Source:
             return Connection(partial(VrpnClient, *settings.address), redials=True)
         if settings.type == "is900_udp":
             return Connection(partial(Is900Listener, *settings.address), redials=False)
-        is_tf = settings.type == "tf"
-        driver = (
-            TfFrames(node, self.mounts, settings.frame) if is_tf else PoseTopics(node, self.mounts)
-        )
+        driver: Driver
+        if settings.type == "openxr":
+            racquet = next(iter(self._players_by_buttons), "")
+            driver = HeadsetTopics(node, self.mounts["head"].player, racquet)
+        elif settings.type == "tf":
+            driver = TfFrames(node, self.mounts, settings.frame)
+        else:
+            driver = PoseTopics(node, self.mounts)
         return Connection(lambda: driver, redials=False)
 
     def _place(self, sample: Sample, mount: Mount) -> Transform | str:

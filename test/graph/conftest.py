@@ -7,7 +7,9 @@ import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import ImageGrab
 
 from courtside_core.cache import cache_folder
 from probe import probe as open_probe
@@ -99,3 +101,26 @@ def courtside(start):
 def probe(domain):
     with open_probe() as node:
         yield node
+
+
+class Desktop:
+    def __init__(self, name):
+        self.name = name
+
+    def do(self, *words):
+        command, environment = ["xdotool", *map(str, words)], os.environ | {"DISPLAY": self.name}
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=30)
+        return done.stdout.split()
+
+    def windows(self, title):
+        return self.do("search", "--onlyvisible", "--name", title)
+
+    def picture(self):
+        return np.asarray(ImageGrab.grab(xdisplay=self.name))
+
+
+@pytest.fixture
+def desktop(start, probe):
+    server = start("Xvfb", "-displayfd", 1, "-nolisten", "tcp", "-screen", 0, "1280x720x24")
+    number = probe.wait_for(lambda: [w for w in server.output.split() if w.isdecimal()], "Xvfb")[0]
+    return Desktop(f":{number}")

@@ -1,12 +1,8 @@
 """Real windows on a virtual X server, worked with a real pointer and keys."""
 
-import os
-import subprocess
-
 import av
 import numpy as np
 import pytest
-from PIL import ImageGrab
 from rcl_interfaces.srv import GetParameters
 from std_msgs.msg import String
 
@@ -14,29 +10,6 @@ from courtside_core.pose import Pose, Transform
 from courtside_ros import topics, wire
 from courtside_ros.images import from_image
 from probe import statuses
-
-
-class Desktop:
-    def __init__(self, name):
-        self.name = name
-
-    def do(self, *words):
-        command, environment = ["xdotool", *map(str, words)], os.environ | {"DISPLAY": self.name}
-        done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=30)
-        return done.stdout.split()
-
-    def windows(self, title):
-        return self.do("search", "--onlyvisible", "--name", title)
-
-    def picture(self):
-        return np.asarray(ImageGrab.grab(xdisplay=self.name))
-
-
-@pytest.fixture
-def desktop(start, probe):
-    server = start("Xvfb", "-displayfd", 1, "-nolisten", "tcp", "-screen", 0, "1280x720x24")
-    number = probe.wait_for(lambda: [w for w in server.output.split() if w.isdecimal()], "Xvfb")[0]
-    return Desktop(f":{number}")
 
 
 def test_a_person_plays_from_the_menu_to_a_point_and_leaves(courtside, probe, desktop):

@@ -115,6 +115,22 @@ class Rig(Section):
             raise fault(reason, "player2", "robot", "base_frame")
         return self
 
+    @model_validator(mode="after")
+    def _headsets_are_worn(self) -> "Rig":
+        for number, player in self.players.items():
+            for part, sensor in player.sensors.items():
+                if self.trackers[sensor.tracker].type != "openxr":
+                    continue
+                if sensor.tracker != self.headset_of(number):
+                    reason = (
+                        f"should be {{tracker: {sensor.tracker}, sensor: head}}, for the {part}"
+                    )
+                    raise fault(reason, f"player{number}", "head")
+                if not (player.display and player.display.window):
+                    reason = "a headset needs a display with a window; `display: {}` will do"
+                    raise fault(reason, f"player{number}", "display")
+        return self
+
     @model_validator(mode="before")
     @classmethod
     def _wait_longer_between_hosts(cls, given: Any) -> Any:
@@ -128,6 +144,12 @@ class Rig(Section):
             choices = not_one_of(name, self.trackers) if self.trackers else ""
             raise fault(f"'{name}' is not under trackers. {choices}", *keys)
         return self.trackers[name]
+
+    def headset_of(self, player: int) -> str:
+        """The tracker that is this player's headset, if they wear one."""
+        head = self.players[player].head
+        is_worn = head and head.sensor == "head" and self.trackers[head.tracker].type == "openxr"
+        return head.tracker if head and is_worn else ""
 
     def with_names(self, text: str) -> str:
         """Rules say "player 1"; people should see and hear the name."""

@@ -78,6 +78,7 @@ class Display(Section):
     eye_distance_m: float = Field(0.063, ge=0.0, le=0.1)
     delay_ms: float = Field(15.0, ge=0.0, le=200.0)
     head_tracking: bool = True
+    roll_lock: bool = False
     quality: Quality = "auto"
     opponent: Opponent = "mesh"
     trail: bool = False
@@ -93,6 +94,11 @@ class Display(Section):
                 reason = "give this exactly when stereo is two_outputs and there is a monitor"
                 raise fault(reason, "screens", name, "right_monitor")
         return self
+
+    def as_a_mirror(self) -> "Display":
+        """One plain window, for onlookers to see what a headset shows."""
+        screen = self.front.model_copy(update={"right_monitor": None})
+        return self.model_copy(update={"screens": {"mirror": screen}, "stereo": "mono"})
 
     @property
     def front(self) -> Screen:

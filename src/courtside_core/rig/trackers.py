@@ -16,6 +16,7 @@ _KEYS: KeysByType = {
     "vrpn": ((), ("host", "port", "units", "up")),
     "pose_topics": ((), ("units", "up")),
     "tf": (("frame",), ("units", "up")),
+    "openxr": ((), ("rate_hz",)),
 }
 _NETWORK_PORTS = {"is900_udp": 5001, "vrpn": 3883}
 _STATION = r"[1-9]", "a station number from 1 to 9"
@@ -25,6 +26,7 @@ _SENSOR_NAMES = {
     "vrpn": (r"[^@]+", "a sender's name, such as Racquet, or Isense900:1 for its sensor 1"),
     "pose_topics": (r"(/[A-Za-z_]\w*)+", "a topic, such as /vrpn_mocap/Racquet/pose"),
     "tf": (r"(?!player\d/)[^/\s]\S*", "a TF frame, and not one of Courtside's"),
+    "openxr": (r"head|left|right", "head, left or right"),
 }
 _UNITS_M = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
 _HALF = 0.5**0.5
@@ -41,7 +43,7 @@ class Sensor(Section):
 
 
 class Tracker(Section):
-    type: Literal["is900", "is900_udp", "vrpn", "pose_topics", "tf"]
+    type: Literal["is900", "is900_udp", "vrpn", "pose_topics", "tf", "openxr"]
     port: str = ""
     baud: int = Field(115200, ge=9600, le=921600)
     rate_hz: float = Field(120.0, ge=10.0, le=1000.0)
