@@ -33,6 +33,7 @@
   <exec_depend>visualization_msgs</exec_depend>
 
   <!-- The libraries that rosdep cannot supply on Ubuntu 24.04 are in requirements.txt. -->
+  <exec_depend>fonts-noto</exec_depend>
   <exec_depend>opengl</exec_depend>
   <exec_depend>portaudio19-dev</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>

@@ -40,6 +40,7 @@ class Node(rclpy.node.Node):
     """The launch arguments that may be set again, as this node's parameters."""
     follows_time_back = False
     """Unless a node says so, or only shows a replay, it starts afresh when its clock jumps back."""
+    is_replaying = False
     keeps_own_clock = False
     """Every other node of a game takes its time from the host that runs physics."""
     clock_offset_ns = 0
@@ -59,7 +60,7 @@ class Node(rclpy.node.Node):
 
             given = {n: self._fixed_parameter(n, "", a) for n, a in replay.described().items()}
             self.launch = replay.resolve(replay.session_from(source, self), given)
-            self.follows_time_back = True
+            self.is_replaying = self.follows_time_back = True
         else:
             activity = self._fixed_parameter("activity", "table_tennis", "The activity to play.")
             given = {n: self._fixed_parameter(n, "", a) for n, a in described(activity).items()}

@@ -24,7 +24,6 @@ class TfListener:
         """For a reader in another thread."""
         self._node = node
         self._on_news = on_news
-        self._is_replaying = node.get_parameter("replay").value
         self._time = JumpWatch()
         # From the rig, so that a bag which skips /tf_static still works.
         for transform in node.game.static_transforms():
@@ -42,6 +41,6 @@ class TfListener:
                 self.frames.forget_motion()
             refusals = self.frames.add_received(transforms, now_ns, static=static)
         # A bag's poses may overtake its /clock by a moment when it jumps.
-        for reason in [] if self._is_replaying else refusals:
+        for reason in [] if self._node.is_replaying else refusals:
             self._node.refuse(topic, reason)
         self._on_news()

@@ -66,7 +66,7 @@ class RenderNode(Node):
         self._poster = display.poster and PosterFeed(self, player, display.poster)
         self._facts: dict[str, object] = {}
         self._sampled_ns = 0
-        is_live = player and not self.follows_time_back  # a replay shows a headset's view on screen
+        is_live = player and not self.is_replaying  # a replay shows a headset's view on screen
         self._is_worn = is_live and self.game.rig.headset_of(player)
         self._company.want(display.opponent)
         self.add_post_set_parameters_callback(
@@ -159,7 +159,7 @@ class RenderNode(Node):
 
     def _show(self, output: "Windows | Headset", governor: Governor) -> bool:
         """False once the player has closed a window, or chosen to leave."""
-        if not output.poll() or self._view.match.phase == "exit":
+        if not output.poll() or (self._view.match.phase == "exit" and not self.is_replaying):
             return False
         self._poll_inputs()
         self._facts = self._facts | output.facts()

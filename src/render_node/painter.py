@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from OpenGL import EGL, GL
 
-from courtside_core.pose import Pose
+from courtside_core.pose import Floats, Pose
 from courtside_core.scene import Geometry, Item, Paint, Pixels
 from courtside_core.shapes import geometry_of
 from courtside_core.vectors import Vec3, norm, sub
@@ -91,13 +91,6 @@ class Painter:
     def draw(self, view: View, size: Size, anaglyph: bool = False) -> None:
         clip_from_arena, mode = view.clip_from_arena(), "ANAGLYPH" if anaglyph else ""
         GL.glEnable(GL.GL_CULL_FACE)
-        for mesh, arena_from_cloud in self._placed_surfaces:
-            program = self._program("surface", mode)
-            GL.glUseProgram(program.id)
-            matrix = (clip_from_arena @ arena_from_cloud).astype(np.float32)
-            GL.glUniformMatrix4fv(program["clip_from_cloud"], 1, True, matrix)
-            mesh.draw()
-
         matrix, first_row = clip_from_arena.astype(np.float32), self._rows.ctypes.data
         aimed: set[tuple[str, str]] = set()
 
@@ -121,6 +114,8 @@ class Painter:
 
         solid, edges, see_through = self._passes
         draw_all(solid)
+        GL.glFlush()  # another core fills those pixels while this one places a person's vertices
+        self._draw_surfaces(clip_from_arena, mode)
         GL.glEnable(GL.GL_BLEND)
         GL.glDepthMask(False)
         GL.glDisable(GL.GL_CULL_FACE)
@@ -129,7 +124,15 @@ class Painter:
         draw_all(see_through)
         GL.glDepthMask(True)
         GL.glDisable(GL.GL_BLEND)
-        GL.glFlush()  # this eye's pixels are filled while the next eye's vertices are placed
+        GL.glFlush()
+
+    def _draw_surfaces(self, clip_from_arena: Floats, mode: str) -> None:
+        for mesh, arena_from_cloud in self._placed_surfaces:
+            program = self._program("surface", mode)
+            GL.glUseProgram(program.id)
+            matrix = (clip_from_arena @ arena_from_cloud).astype(np.float32)
+            GL.glUniformMatrix4fv(program["clip_from_cloud"], 1, True, matrix)
+            mesh.draw()
 
     def _mesh(self, item: Item) -> tuple[Mesh, Mesh | None]:
         geometry = geometry_of(item)
