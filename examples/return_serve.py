@@ -21,7 +21,7 @@ from courtside_ros import messages, topics, wire
 from courtside_ros.arguments import find_rig
 from courtside_ros.main_loop import start_ros
 from courtside_sports.game import Game
-from courtside_sports.table_tennis.hand import Hand
+from courtside_sports.hand import Hand
 from courtside_sports.table_tennis.strokes import Intent, StrokePlanner, held_at
 from courtside_sports.table_tennis.watcher import Watcher
 

@@ -24,7 +24,7 @@ from courtside_core.vectors import (
 from courtside_sports.avatar import HAIR, LOOKS, WHITE
 
 _GLASSES, _LIPS = (0.05, 0.05, 0.07), (0.6, 0.3, 0.27)
-_GRIP = (0.0, 0.0, -0.13)  # the wrist, in the racquet's frame
+GRIP = (0.0, 0.0, -0.13)  # the wrist, in the racquet's frame
 
 _Capsule = tuple[Vec3, Vec3, float, Colour]
 
@@ -54,7 +54,7 @@ def joints_of(head: Pose, right_hand: Vec3 | None, left_hand: Vec3 | None = None
     return np.array(joints)
 
 
-def joints_playing(posture: Posture, grip: Vec3 = _GRIP) -> Floats:
+def joints_playing(posture: Posture, grip: Vec3 = GRIP) -> Floats:
     return joints_of(posture.head, posture.racquet.apply(grip))
 
 

@@ -19,6 +19,8 @@ from courtside_core.names import ARENA, frame_of
 from courtside_core.pose import Pose, Transform
 from courtside_core.rig import Rig, Seat
 from courtside_core.sound import Sounds
+from courtside_core.vectors import Vec3
+from courtside_sports.figure import GRIP
 from courtside_sports.seats import seated
 
 ACTIVITIES = sorted(m.name for m in pkgutil.iter_modules([str(Path(__file__).parent)]) if m.ispkg)
@@ -83,6 +85,11 @@ class Game:
     @property
     def lines(self) -> CourtLines | None:
         return getattr(self.activity, "LINES", None)
+
+    @property
+    def grip(self) -> Vec3:
+        """Where the wrist is, in the racquet's frame."""
+        return getattr(self.activity, "GRIP", GRIP)
 
     def random(self, *purpose: int) -> np.random.Generator:
         """A stream of its own for each purpose, all fixed by the seed."""

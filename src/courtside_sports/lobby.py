@@ -38,7 +38,7 @@ class Lobby:
         choices = tuple(self._choices())
         if self._playing:
             state = self._playing.state
-            title, text = (_STOPPED[state.phase][0], state.call) if choices else ("", "")
+            title, text = (_STOPPED[state.phase][0], state.call) if choices else ("", state.text)
             return replace(state, mode=self._mode, title=title, text=text, choices=choices)
         title, text = self._title, "Point the racquet at a choice, and press."
         if self._mode == "tutorial":

@@ -25,10 +25,11 @@ from courtside_core.vectors import (
     unit,
 )
 from courtside_sports.game import Game
-from courtside_sports.table_tennis.hand import COMMITTED_NS, Hand
+from courtside_sports.hand import COMMITTED_NS, Hand, Stroke, Thumb
 from courtside_sports.table_tennis.layout import HALF_LENGTH, OWN_FRAME, TABLE_HEIGHT
-from courtside_sports.table_tennis.strokes import Intent, Stroke, StrokePlanner, held_at
-from courtside_sports.table_tennis.watcher import Chances, Watcher
+from courtside_sports.table_tennis.strokes import Intent, StrokePlanner, held_at
+from courtside_sports.table_tennis.watcher import Watcher
+from courtside_sports.watching import Chances
 
 
 class Level(NamedTuple):
@@ -79,7 +80,7 @@ class Bot:
         self._chest, self._stride = _HOME, ZERO
         self._hand = Hand(self._ready(), level.hand_m_s, level.hand_m_s2)
         self._match = MatchState()
-        self._serve_since_ns: int | None = None
+        self._thumb = Thumb(player, _THINKING_NS)
         self._chosen_for = self._struck_for = -1  # turns, as the watcher counts them
         self._intent = Intent(0.9, 0.0, level.pace_m_s, 0.0)
         self._error: tuple[Vec3, float] = ZERO, 1.0
@@ -101,7 +102,7 @@ class Bot:
         self._step(self._hand.move(stamp_ns, self._ready(), settle_s=0.35))
         self._hand.keep_within(self._chest, self._level.reach_m)
         to_station = self._station_from_own
-        pressing = self._wants_to_serve(stamp_ns)
+        pressing = self._thumb.is_pressing(self._match, stamp_ns)
         return Posture(to_station @ self._head(), to_station @ self._hand.blade, pressing)
 
     def _plan(self, now_ns: int) -> Stroke | None:
@@ -178,11 +179,3 @@ class Bot:
         leaning = add_scaled(self._chest, unit(arm), max(0.0, norm(arm) - 0.72))
         eyes = add(leaning, (0.1, 0.0, 0.32))
         return Pose(eyes, from_rotation_vector((0.0, 0.12, 0.25 * arm[1] - 0.25 * eyes[1])))
-
-    def _wants_to_serve(self, now_ns: int) -> bool:
-        """Presses after a moment's thought, and again each time that nothing comes of it."""
-        if (self._match.phase, self._match.turn) != ("serve", self._player):
-            self._serve_since_ns = None
-            return False
-        self._serve_since_ns = self._serve_since_ns or now_ns
-        return (now_ns - self._serve_since_ns) // _THINKING_NS % 2 == 1

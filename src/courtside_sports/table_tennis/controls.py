@@ -5,13 +5,15 @@ import numpy as np
 from courtside_core.clock import MS
 from courtside_core.pose import Pose
 from courtside_core.state import BallState, MatchState, Pointer, Posture
-from courtside_core.vectors import FORWARD, Vec3, add_scaled, clamp, sub, unit
+from courtside_core.vectors import FORWARD, Vec3, add_scaled, clamp
 from courtside_sports.game import Game
+from courtside_sports.hand import COMMITTED_NS, Hand, Stroke
+from courtside_sports.pointing import sight_through
 from courtside_sports.seats import DESK_EYES, DESKTOP
-from courtside_sports.table_tennis.hand import COMMITTED_NS, Hand
 from courtside_sports.table_tennis.layout import HALF_LENGTH, OWN_FRAME
-from courtside_sports.table_tennis.strokes import Intent, Stroke, StrokePlanner, held_at
-from courtside_sports.table_tennis.watcher import Chances, Watcher
+from courtside_sports.table_tennis.strokes import Intent, StrokePlanner, held_at
+from courtside_sports.table_tennis.watcher import Watcher
+from courtside_sports.watching import Chances
 
 ASSIST_M = 0.25  # a ball that passes this near the pointer is met
 _SWING_NS = 190 * MS
@@ -23,12 +25,8 @@ class Controls:
         own_from_station = OWN_FRAME[player] @ game.arena_from_station(player)
         self._station_from_own = own_from_station.inverse()
         self._eyes = own_from_station.apply(DESK_EYES)
-        screen = (game.rig.players[player].display or DESKTOP).front
-        self._corner = own_from_station.apply(screen.lower_left)
-        self._edges = (
-            own_from_station.turn(screen.rightwards),
-            own_from_station.turn(screen.upwards),
-        )
+        self._own_from_station = own_from_station
+        self._screen = (game.rig.players[player].display or DESKTOP).front
         self._planner = StrokePlanner(game.settings, player)
         self._watcher = Watcher(self._planner.court, player)
         self._chances: Chances | None = None
@@ -37,10 +35,7 @@ class Controls:
         self._hand = Hand(self._under_pointer(), 20.0, 400.0)
 
     def point(self, pointer: Pointer) -> None:
-        on_screen = self._corner
-        for edge, share in zip(self._edges, pointer, strict=True):
-            on_screen = add_scaled(on_screen, edge, (clamp(share, -1.0, 1.0) + 1) / 2)
-        self._sight: Vec3 = unit(sub(on_screen, self._eyes))
+        self._sight: Vec3 = self._own_from_station.turn(sight_through(self._screen, pointer))
 
     def see(self, ball: BallState) -> None:
         self._watcher.see(ball)

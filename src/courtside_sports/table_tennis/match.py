@@ -4,10 +4,10 @@ from courtside_core.clock import SECOND
 from courtside_core.names import PLAYERS, frame_of
 from courtside_core.state import BallState, Event, MatchState
 from courtside_core.vectors import ZERO
+from courtside_sports.session import Session
 from courtside_sports.table_tennis.layout import OWN_FRAME, TOSS_FROM
 from courtside_sports.table_tennis.rally import Rally, Verdict
 from courtside_sports.table_tennis.score import Score
-from courtside_sports.table_tennis.session import Session
 
 BALL = 0
 TOSS_M_S = 2.6

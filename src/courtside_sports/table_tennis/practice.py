@@ -6,8 +6,8 @@ from collections import Counter
 from courtside_core.names import PLAYERS, frame_of, opponent_of
 from courtside_core.state import BallState, Event, MatchState
 from courtside_core.vectors import ZERO
+from courtside_sports.session import Session
 from courtside_sports.table_tennis.layout import side_of
-from courtside_sports.table_tennis.session import Session
 
 SHARED_BALL = 0
 READY_S = 1.0

@@ -6,9 +6,10 @@ from courtside_core.names import PLAYERS, frame_of, opponent_of
 from courtside_core.pose import Pose
 from courtside_core.scene import Colour, Item, Label, Paint
 from courtside_core.state import MatchState, Snapshot
-from courtside_core.vectors import ZERO, Vec3, add_scaled, clamp, cross, lerp, norm, unit
+from courtside_core.vectors import ZERO, Vec3, clamp
 from courtside_sports.game import Game
 from courtside_sports.hall import contact_shadow, hall, wall_pose
+from courtside_sports.pointing import help_lines
 from courtside_sports.table_tennis import furniture
 from courtside_sports.table_tennis.layout import (
     HALF_LENGTH,
@@ -33,11 +34,7 @@ class Scene:
         self._game = game
         self._ball_m = 2 * game.settings.coefficients.ball.radius_m
         self._scoreboard = lru_cache(maxsize=4)(self._write_scoreboard)
-        self._help = {
-            number: self._help_for(number)
-            for number, player in game.rig.players.items()
-            if player.seat == "mouse"
-        }
+        self._help = help_lines(game, _HELP)
 
     def scenery(self, viewer: int) -> list[Item]:
         items = hall((HALF_LENGTH, HALF_WIDTH)) + furniture.table() + furniture.net()
@@ -112,33 +109,6 @@ class Scene:
                 games = f"Games: {match.games[player - 1]}"
                 labels.append(label(f"games {player}", games, 0.11, 0.83 * side, -0.02, _PALE))
         return labels
-
-    def _help_for(self, player: int) -> list[Item | Label]:
-        """Along the foot of the player's screen."""
-        display = self._game.rig.players[player].display
-        assert display is not None
-        screen, station = display.front, frame_of(player, "station")
-        height_m, outwards = (
-            0.036 * norm(screen.upwards),
-            unit(cross(screen.rightwards, screen.upwards)),
-        )
-        foot = add_scaled(lerp(screen.lower_left, screen.lower_right, 0.5), screen.upwards, 0.026)
-        strip = Pose.from_axes(add_scaled(foot, outwards, -0.003), outwards, screen.upwards)
-        size, smoke = (
-            (0.0, 1.1 * norm(screen.rightwards), 1.6 * height_m),
-            Paint((0, 0, 0), opacity=0.6),
-        )
-        return [
-            Item("help strip", "panel", size, strip, smoke, station),
-            Label(
-                "help",
-                _HELP,
-                height_m,
-                Pose(foot, strip.orientation),
-                frame=station,
-                widest_m=0.96 * norm(screen.rightwards),
-            ),
-        ]
 
 
 def _shadow(name: str, position: Vec3, across_m: float) -> Item:

@@ -1,10 +1,10 @@
 """What table tennis sounds and feels like. The modes are chosen, not fitted to recordings."""
 
-from courtside_core import sound
 from courtside_core.cues import Cue
 from courtside_core.names import PLAYERS
 from courtside_core.sound import Clip, Mode, struck
-from courtside_core.state import MatchState
+from courtside_core.state import Event, MatchState
+from courtside_sports.ball_sounds import BallSounds, Ring
 from courtside_sports.game import Game
 
 _SHELL = (Mode(5900, 0.005, 1.5), Mode(7300, 0.004, 1.2), Mode(8900, 0.003, 0.8))
@@ -18,32 +18,22 @@ _SURFACES = {
     "floor": (0.0007, (Mode(190, 0.02, 0.15), Mode(820, 0.008, 0.4), Mode(3000, 0.005, 0.6))),
 }
 _MACHINE = (Mode(110, 0.03, 0.15), Mode(260, 0.02, 0.2))
-_GENTLEST_M_S = 0.3  # below this the ball is rolling or resting
-_SMASH_M_S = 30.0
-_FAINTEST_PULSE = 0.2  # a vibration motor does not start on less
 
 
-class Sounds(sound.Sounds):
+class Sounds(BallSounds):
     def __init__(self, game: Game) -> None:
         self._game = game
 
     def clip(self, cue: Cue, listener: int) -> Clip | None:
-        event, impact_m_s = cue
-        if not event.ball or event.ball.owner not in (0, listener):
-            return None
-        if (event.kind, event.subject) == ("launch", "machine"):
+        event = cue.event
+        is_fed = (event.kind, event.subject) == ("launch", "machine")
+        if is_fed and event.ball and event.ball.owner in (0, listener):
             return Clip(struck(_MACHINE, 0.002), event.ball.position)
-        if impact_m_s < _GENTLEST_M_S:
-            return None
-        contact_s, modes = _SURFACES.get(event.part) or _SURFACES[event.subject.split("_")[0]]
-        # As in Hertz's theory, a faster blow is shorter, and so brighter.
-        ring = struck((*modes, *_SHELL), contact_s * impact_m_s**-0.2)
-        return Clip(ring * min(impact_m_s / _SMASH_M_S, 1.0), event.ball.position)
+        return super().clip(cue, listener)
 
-    def pulse(self, cue: Cue) -> float:
-        if cue.event.subject != "racquet" or cue.impact_m_s < _GENTLEST_M_S:
-            return 0.0
-        return min(_FAINTEST_PULSE + (1 - _FAINTEST_PULSE) * cue.impact_m_s / _SMASH_M_S, 1.0)
+    def _ring(self, contact: Event) -> Ring:
+        contact_s, modes = _SURFACES.get(contact.part) or _SURFACES[contact.subject.split("_")[0]]
+        return contact_s, (*modes, *_SHELL)
 
     def announcement(self, before: MatchState, now: MatchState) -> str:
         """As an umpire calls it: the next server's score first, and the server if that changes."""

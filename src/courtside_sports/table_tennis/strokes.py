@@ -11,6 +11,7 @@ from courtside_core.ball.impact import material_records
 from courtside_core.pose import Pose
 from courtside_core.state import BallState
 from courtside_core.vectors import Vec3, add_scaled, clamp
+from courtside_sports.hand import Stroke
 from courtside_sports.table_tennis.equipment import make_court, name_of
 from courtside_sports.table_tennis.layout import (
     BLADE_THICKNESS,
@@ -31,14 +32,6 @@ class Intent(NamedTuple):
     brush_m_s: float
     """The blade's speed up its own face: positive for topspin, negative for backspin."""
     clearance_m: float = 0.06
-
-
-class Stroke(NamedTuple):
-    """The blade as it meets the ball, with its red face."""
-
-    stamp_ns: int
-    blade: Pose
-    velocity: Vec3
 
 
 class StrokePlanner:

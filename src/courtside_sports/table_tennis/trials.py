@@ -12,10 +12,10 @@ import numpy as np
 from courtside_core.names import PLAYERS, frame_of, opponent_of
 from courtside_core.state import BallState, Event, MatchState
 from courtside_core.vectors import ZERO, norm
+from courtside_sports.session import Session
 from courtside_sports.table_tennis.layout import side_of
 from courtside_sports.table_tennis.match import LONGEST_SILENCE_S
 from courtside_sports.table_tennis.rally import Rally, Verdict
-from courtside_sports.table_tennis.session import Session
 from courtside_sports.table_tennis.settings import Shot
 from courtside_sports.table_tennis.tasks import Order
 

@@ -1,7 +1,10 @@
 """Moves a racquet to where a stroke needs it, within limits on speed and acceleration."""
 
+from typing import NamedTuple
+
 from courtside_core.clock import MS, SECOND
 from courtside_core.pose import Pose
+from courtside_core.state import MatchState
 from courtside_core.vectors import (
     ZERO,
     Vec3,
@@ -14,13 +17,20 @@ from courtside_core.vectors import (
     turn_between,
     turned,
 )
-from courtside_sports.table_tennis.strokes import Stroke
 
 STEADY_NS = 25 * MS  # the blade moves straight for this long either side of the contact
 COMMITTED_NS = 60 * MS  # nearer to the contact than this, a stroke can no longer change
 _FORWARD_SWING_NS = 200 * MS
 _BACKSWING_S = 0.09
 _FASTEST_TURN_RAD_S = 25.0
+
+
+class Stroke(NamedTuple):
+    """The blade as it meets the ball, with its front face."""
+
+    stamp_ns: int
+    blade: Pose
+    velocity: Vec3
 
 
 class Hand:
@@ -72,3 +82,18 @@ class Hand:
         turn = turn_between(orientation, goal.orientation)
         share = min(2 * share, 1.0, _FASTEST_TURN_RAD_S * step_s / (norm(turn) + 1e-12))
         self.blade, self._velocity = Pose(position, turned(orientation, turn, share)), velocity
+
+
+class Thumb:
+    """Presses to serve after a moment's thought, and again each time that nothing comes of it."""
+
+    def __init__(self, player: int, thinking_ns: int) -> None:
+        self._player, self._thinking_ns = player, thinking_ns
+        self._since_ns: int | None = None
+
+    def is_pressing(self, match: MatchState, now_ns: int) -> bool:
+        if (match.phase, match.turn) != ("serve", self._player):
+            self._since_ns = None
+            return False
+        self._since_ns = self._since_ns or now_ns
+        return (now_ns - self._since_ns) // self._thinking_ns % 2 == 1
