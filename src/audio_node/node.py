@@ -10,7 +10,9 @@ from audio_node.listener import Listener
 from courtside_core.clock import MS, SECOND, JumpWatch, tick_at_or_before
 from courtside_core.compiled import compiling
 from courtside_core.cues import Cues
+from courtside_core.names import frame_of
 from courtside_core.rig.sound import Sound
+from courtside_core.sound import Clip
 from courtside_core.state import Event, MatchState
 from courtside_ros import messages, topics
 from courtside_ros.main_loop import run_node
@@ -97,8 +99,18 @@ class AudioNode(Node):
         for cue in self._cues.fresh(events):
             for listener in self._listeners:
                 if clip := self._sounds.clip(cue, listener.player):
-                    listener.hear(clip, cue.event.stamp_ns, self._frames)
+                    listener.hear(
+                        self._as_on_tf(clip, listener.player), cue.event.stamp_ns, self._frames
+                    )
                     self.counts["sounds"] += 1
+
+    def _as_on_tf(self, clip: Clip, player: int) -> Clip:
+        """If the world has moved a station, TF still has the head where the station was placed."""
+        moved = self._view.snapshot(self.now_ns()).bodies.get(frame_of(player, "station"))
+        if moved is None or clip.position is None:
+            return clip
+        placed_from_moved = self.game.arena_from_station(player) @ moved.inverse()
+        return clip._replace(position=placed_from_moved.apply(clip.position))
 
     def _on_match(self, message: Any) -> None:
         """The first state is the latched one, and may be long past."""

@@ -1,7 +1,7 @@
 """Follows frames on TF for the picture: one that is lost stays put, and then blends back."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from courtside_core.clock import MS
@@ -47,13 +47,25 @@ class Follower:
 
 
 class Sightings(dict[str, Sighting | None]):
-    """Each frame is looked up once for a picture."""
+    """Each frame is looked up once for a picture.
 
-    def __init__(self, sight: Callable[[str], Sighting | None]) -> None:
+    A body named `playerN/station` stands in for that frame, and carries the player's others along.
+    """
+
+    def __init__(
+        self, sight: Callable[[str], Sighting | None], bodies: Mapping[str, Pose] = {}
+    ) -> None:
         self._sight = sight
+        self._moved_from_placed = {
+            name: pose @ placed.pose.inverse()
+            for name, pose in bodies.items()
+            if name.endswith("/station") and (placed := sight(name))
+        }
 
     def __missing__(self, frame: str) -> Sighting | None:
-        self[frame] = self._sight(frame)
+        seen = self._sight(frame)
+        move = self._moved_from_placed.get(f"{frame.partition('/')[0]}/station")
+        self[frame] = seen._replace(pose=move @ seen.pose) if seen and move else seen
         return self[frame]
 
     def recent(self, frame: str) -> Pose | None:

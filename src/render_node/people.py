@@ -13,7 +13,7 @@ from courtside_core.scene import Item
 from courtside_core.state import Posture
 from courtside_core.vectors import Vec3
 from courtside_sports.avatar import LOOKS, avatar
-from courtside_sports.figure import joints_of, joints_playing
+from courtside_sports.figure import GRIP, joints_of, joints_playing
 from courtside_sports.hall import contact_shadow
 from render_node.following import Sightings
 from render_node.surface import Cloud, Surface
@@ -28,7 +28,11 @@ class Presence(NamedTuple):
 
 
 def appearances(
-    people: Mapping[int, Presence], sightings: Sightings, eye: Vec3, allowed: Opponent
+    people: Mapping[int, Presence],
+    sightings: Sightings,
+    eye: Vec3,
+    allowed: Opponent,
+    grip: Vec3 = GRIP,
 ) -> tuple[list[Item], dict[str, tuple[Surface, Pose]]]:
     items, surfaces = [], {}
     for player, presence in people.items() if allowed != "hidden" else ():
@@ -38,7 +42,7 @@ def appearances(
             (pose := sightings.recent(frame_of(player, part))) and own @ pose
             for part in ("head", "racquet")
         )
-        joints = _joints(presence.skeleton, head, racquet)
+        joints = _joints(presence.skeleton, head, racquet, grip)
         forms = {"mesh": (presence.mesh, presence.cloud), "surface": (presence.cloud,)}
         surface = next((form for form in forms.get(allowed, ()) if form is not None), None)
         if surface is not None:
@@ -54,10 +58,12 @@ def appearances(
     return items, surfaces
 
 
-def _joints(skeleton: Skeleton | None, head: Pose | None, racquet: Pose | None) -> Floats | None:
+def _joints(
+    skeleton: Skeleton | None, head: Pose | None, racquet: Pose | None, grip: Vec3
+) -> Floats | None:
     guess = None
     if head:
-        guess = joints_playing(Posture(head, racquet)) if racquet else joints_of(head, None)
+        guess = joints_playing(Posture(head, racquet), grip) if racquet else joints_of(head, None)
     if skeleton is None or skeleton.confidences[TORSO] < SURE:
         return guess
     if guess is None:

@@ -74,7 +74,8 @@ class Staging:
             seen_ns, news.world, partial(news.frames.track, predict=True)
         )
         sightings = Sightings(
-            partial(self._follower.sight, news.frames, now_ns=news.now_ns, seen_ns=seen_ns)
+            partial(self._follower.sight, news.frames, now_ns=news.now_ns, seen_ns=seen_ns),
+            world.bodies,
         )
         bodies = {frame: seen.pose for frame in _WORN if (seen := sightings[frame])}
         bodies |= self._aids.follow(world.balls, seen_ns)
@@ -83,7 +84,9 @@ class Staging:
 
         things = self._scene.action(world, news.match, self._player)
         others = {n: news.people.get(n, Presence()) for n in PLAYERS if n != self._player}
-        people, clouds = appearances(others, sightings, head.position, display.opponent)
+        people, clouds = appearances(
+            others, sightings, head.position, display.opponent, self._game.grip
+        )
         things = [*things, *people, *self._ball_aids(world, things, head.position, display)]
         if self._player:
             things += self._panels(station, news.match, sightings)
