@@ -9,3 +9,5 @@ activities:
   table_tennis:
     mode: menu
     level: beginner
+  tennis:
+    mode: menu
