@@ -18,7 +18,7 @@ from courtside_core.vectors import ZERO, Vec3, add, add_scaled, limited, scale, 
 from courtside_sports.game import Game
 from courtside_sports.hand import COMMITTED_NS, Hand, Stroke
 from courtside_sports.tennis.equipment import make_court
-from courtside_sports.tennis.footwork import Gait, Stance
+from courtside_sports.tennis.footwork import Gait, Stance, gained_m, steering_m_s
 from courtside_sports.tennis.layout import BEHIND_BASELINE, ENDS, HEAD_THICKNESS
 from courtside_sports.tennis.responses import RACKET_GAIN, over_the_net
 from courtside_sports.tennis.score import Score
@@ -56,7 +56,7 @@ class Athlete(ABC):
 
     def hear(self, match: MatchState) -> None:
         before, self._match = self._match, match
-        if match.phase in ("serve", "rally"):
+        if match != before and match.phase in ("serve", "rally"):
             stance = Stance.of(Score.of(match, self._settings.best_of), self._player)
             if stance != self._stance or before.phase not in ("serve", "rally"):
                 self._take(stance)
@@ -147,12 +147,11 @@ class Athlete(ABC):
         self._move_station(seconds)
 
     def _move_station(self, seconds: float) -> None:
-        step = np.array(self._step[:2])
-        midway = step - np.array(self._stride[:2]) * seconds / 2
-        x, y = self._gait.steering_m_s(midway).tolist()
-        self._travel = add_scaled(self._travel, (x, y, 0.0), seconds)
-        x, y = self._gait.gained_m(step).tolist()
-        self._station = add(add(self._stance.home.position, self._travel), (x, y, 0.0))
+        gain, zone_m, _ = self._gait
+        midway = add_scaled(self._step, self._stride, -seconds / 2)
+        self._travel = add_scaled(self._travel, steering_m_s(midway, zone_m), seconds)
+        centre = add(self._stance.home.position, self._travel)
+        self._station = add(centre, gained_m(self._step, gain, zone_m))
 
 
 def held_at(centre: Vec3, normal: Vec3) -> Pose:

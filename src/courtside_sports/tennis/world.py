@@ -1,7 +1,7 @@
 """The ball, the four ways in which it leaves a racket, and the stations that carry the players."""
 
 import math
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from courtside_core.history import Stamps
 from courtside_core.names import PLAYERS, frame_of, opponent_of
 from courtside_core.pose import Floats, Pose
 from courtside_core.state import BallState, Event, Snapshot
-from courtside_core.vectors import ZERO, Vec3, add, compose, lerp
+from courtside_core.vectors import ZERO, Vec3, add, lerp
 from courtside_sports.ball_world import RACQUETS, BallWorld, LiveBall
 from courtside_sports.game import Game
 from courtside_sports.tennis import responses
@@ -37,8 +37,7 @@ class World(BallWorld):
         self._settings = game.settings
         self._response = game.settings.response
         self._courts = {end: make_court(game.settings, own) for end, own in ENDS.items()}
-        self._placed = {player: game.arena_from_station(player) for player in PLAYERS}
-        self._feet = {p: Footwork(Gait.of(game, p), self._placed[p]) for p in PLAYERS}
+        self._feet = {p: Footwork(Gait.of(game, p), game.arena_from_station(p)) for p in PLAYERS}
         players = game.rig.players.items()
         self._gestures = {n: Gestures() for n, player in players if player.seat == "tracked"}
         self._stamp_ns = 0
@@ -74,13 +73,10 @@ class World(BallWorld):
         known = (self._stamp_ns - first_ns) // TICK_NS
         events, rackets = [], {}
         for frame, player in RACQUETS.items():
-            own, feet = self._placed[player].inverse(), self._feet[player]
-            heads = _moved(own, track(frame_of(player, "head"), stamps))
-            racket = _moved(own, track(frame, stamps))
+            heads, racket = track(frame_of(player, "head"), stamps), track(frame, stamps)
             if player in self._gestures:
                 events += self._look(player, stamps[known + 1 :], (racket - heads)[known + 1 :])
-            racket[:, :2] += feet.follow(heads[:, :2], known)
-            rackets[frame] = _moved(feet.home, racket)
+            rackets[frame] = self._feet[player].follow(heads, racket, known)
             x, y, z = rackets[frame][-1, :3].tolist()
             if not math.isnan(x):
                 self._rackets[player] = x, y, z
@@ -102,11 +98,8 @@ class World(BallWorld):
         for player, feet in self._feet.items():
             bodies[frame_of(player, "station")] = feet.station
             bodies[frame_of(player, "mark")] = feet.home
-            for name, (x, y) in (
-                ("zone centre", feet.centre.tolist()),
-                ("zone travel", feet.travel.tolist()),
-            ):
-                bodies[frame_of(player, name)] = Pose((x, y, 0.0))
+            bodies[frame_of(player, "zone centre")] = Pose(feet.centre)
+            bodies[frame_of(player, "zone travel")] = Pose(feet.travel)
         return Snapshot(super().snapshot().balls, bodies)
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -117,8 +110,8 @@ class World(BallWorld):
         self._stamp_ns, self._response = round(tick) * TICK_NS, RESPONSES[round(response)]
         for player, feet in self._feet.items():
             feet.home = bodies[frame_of(player, "mark")]
-            feet.centre = np.array(bodies[frame_of(player, "zone centre")].position[:2])
-            feet.travel = np.array(bodies[frame_of(player, "zone travel")].position[:2])
+            feet.centre = bodies[frame_of(player, "zone centre")].position
+            feet.travel = bodies[frame_of(player, "zone travel")].position
             for ball in snapshot.balls:
                 if self._own_frame(player).turn(ball.velocity)[0] > TOSSED_M_S:
                     self._following_through[ball.id] = player, ball.stamp_ns + _FOLLOW_THROUGH_NS
@@ -180,26 +173,12 @@ class World(BallWorld):
         return ENDS[end_of(self._feet[player].home.position[0])]
 
     def _look(self, player: int, stamps: Stamps, from_eyes: Floats) -> list[Event]:
+        into_room = self._feet[player].room_from_tf.turn
         return [
             Event(int(stamps[row]), "gesture", player, wish)
             for row in np.flatnonzero(stamps % LOOK_EVERY_NS == 0)
-            if (wish := self._gestures[player].look(_vec3(from_eyes[row])))
+            if (wish := self._gestures[player].look(into_room(_vec3(from_eyes[row]))))
         ]
-
-
-def _moved(new_from_old: Pose, poses: Floats) -> Floats:
-    """Not by a matrix product, which rounds differently for runs of different lengths."""
-    linear, offset = _as_affine(new_from_old)
-    return (poses[:, :, None] * linear).sum(axis=1) + offset
-
-
-@lru_cache(maxsize=32)
-def _as_affine(new_from_old: Pose) -> tuple[Floats, Floats]:
-    linear = np.zeros((7, 7))
-    linear[:3, :3] = new_from_old.matrix()[:3, :3].T
-    axes = np.eye(4).tolist()
-    linear[3:, 3:] = [compose(new_from_old.orientation, (x, y, z, w)) for x, y, z, w in axes]
-    return linear, np.array([*new_from_old.position, 0.0, 0.0, 0.0, 0.0])
 
 
 def _rows_at(tracks: dict[str, Floats], first_ns: int, frame: str, stamps: Stamps) -> Floats:
