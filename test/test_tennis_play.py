@@ -1,6 +1,7 @@
 """The tennis ball, the responses, the footwork and whole points, in one process."""
 
 import math
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 from bench.tennis_returns import good_returns
 from courtside_core.ball.batch import predict
 from courtside_core.clock import MS, SECOND
+from courtside_core.cues import Cue
 from courtside_core.errors import CourtsideError
 from courtside_core.pose import Pose
 from courtside_core.rig.display import Display
@@ -21,6 +23,7 @@ from courtside_sports.shots import load_court
 from courtside_sports.tennis import STATIONS
 from courtside_sports.tennis.umpire import gaze
 from render_node.staging import News, Staging
+from tracker_node.guard import Guard
 
 RADIUS_M = 0.0335
 BOTS = {1: "bot", 2: "bot"}
@@ -194,3 +197,20 @@ def test_the_referee_looks_at_the_receiver_then_the_server_then_the_ball():
     world = Snapshot((BallState(0, 0, (3, 0, 1)),), heads)
     looks = [gaze(world, MatchState(phase, turn=1))[0] for phase in ("point", "serve", "rally")]
     assert looks == [12, -12, 3]
+
+
+def test_a_bots_swing_passes_the_trackers_guard_and_every_contact_is_heard():
+    class Guarded(Rehearsal):
+        guards = defaultdict(Guard)
+
+        def deliver(self, sample):
+            assert self.guards[sample.child].passes(sample.stamp_ns, sample.parent_from_child)
+            super().deliver(sample)
+
+    play = Guarded(game := Game.load("tennis", seats=BOTS, seed=1))
+    play.play(60, until=lambda: any(play.rules.state.score))
+    assert sum(play.rules.state.score) == 1
+    cues = [Cue(event, 20.0) for event in play.events if event.kind == "contact"]
+    sounds = game.sounds()
+    assert all(0.1 < np.abs(sounds.clip(cue, 1).samples).max() < 1.5 for cue in cues)
+    assert [sounds.pulse(cue) > 0 for cue in cues] == [cue.event.player > 0 for cue in cues]
