@@ -3,7 +3,8 @@ std_msgs/Header header
 string activity
 string phase   # "waiting" for players, "paused", "over", or one of the activity's own
 int32[] score  # in the current game
-int32[] games  # games won
+int32[] games  # games won; where there are sets, in the current one
+int32[] sets   # both players' games in each earlier set: 6-4, 3-6 is [6, 4, 3, 6]
 uint8 turn     # the player who serves or goes next; 0 for none
 uint8 winner   # 0 until the match is won
 uint32 streak  # strokes in this rally, or the activity's equivalent

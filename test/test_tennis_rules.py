@@ -134,8 +134,9 @@ def test_a_set_needs_two_clear_games_and_a_match_two_sets():
     assert after("11112222" * 5 + "1111").sets == ((6, 5),)
     assert after("11112222" * 5 + "1111" * 2).sets == ((7, 5), (0, 0))
     won = after("1" * 24 + "2" * 24 + "1" * 24)
-    assert (won.sets, won.winner, won.digits) == (((6, 0), (0, 6), (6, 0)), 1, (606, 60))
-    assert Score.of(MatchState(games=won.digits), 3).sets == won.sets
+    assert (won.sets, won.winner) == (((6, 0), (0, 6), (6, 0)), 1)
+    past = MatchState("serve", games=(2, 3), mode="match", sets=(7, 6, 4, 6))
+    assert Score.of(MatchState.from_request(past.as_request()), 3).sets == ((7, 6), (4, 6), (2, 3))
 
 
 def test_ends_change_after_odd_games_of_each_set():

@@ -73,6 +73,10 @@ class Snapshot:
 
     balls: tuple[BallState, ...] = ()
     bodies: Mapping[str, Pose] = field(default_factory=dict)
+    stamp_ns: int = 0
+    """Of the bodies."""
+    condition: str = ""
+    """Whatever else a stand-in must know, in the activity's own words."""
 
 
 @dataclass(frozen=True)
@@ -88,19 +92,21 @@ class MatchState:
     title: str = ""
     text: str = ""
     choices: tuple[str, ...] = ()
+    sets: tuple[int, ...] = ()
+    """Both players' games in each set before the one that `games` counts."""
 
     def as_request(self, stamp_ns: int = 0) -> Event:
         """Asks new rules to take up from here. Like any request it is journalled, and replays."""
-        words = self.mode, self.phase, *self.score, *self.games
+        words = self.mode, self.phase, *self.score, *self.games, *self.sets
         return Event(stamp_ns, "request", subject="resume", part=" ".join(map(str, words)))
 
     @classmethod
     def from_request(cls, event: Event) -> "MatchState | None":
-        asked = re.fullmatch(r"(\w+) (\w+) (\d{1,6}) (\d{1,6}) (\d{1,6}) (\d{1,6})", event.part)
+        asked = re.fullmatch(r"(\w+) (\w+)((?: \d{1,6} \d{1,6}){2,99})", event.part)
         if (event.kind, event.subject) != ("request", "resume") or asked is None:
             return None
-        numbers = tuple(map(int, asked.groups()[2:]))
-        return cls(asked[2], numbers[:2], numbers[2:], mode=asked[1])
+        numbers = tuple(map(int, asked[3].split()))
+        return cls(asked[2], numbers[:2], numbers[2:4], mode=asked[1], sets=numbers[4:])
 
 
 class Posture(NamedTuple):

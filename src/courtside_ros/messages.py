@@ -101,11 +101,14 @@ def from_event(event: msg.Event) -> Event:
 
 def to_world_state(stamp_ns: int, world: Snapshot) -> msg.WorldState:
     bodies = [msg.Body(name=name, pose=to_pose(pose)) for name, pose in world.bodies.items()]
-    return msg.WorldState(header=to_header(stamp_ns), bodies=bodies)
+    return msg.WorldState(
+        header=to_header(world.stamp_ns or stamp_ns), bodies=bodies, condition=world.condition
+    )
 
 
-def from_world_state(world: msg.WorldState) -> dict[str, Pose]:
-    return {body.name: from_pose(body.pose) for body in world.bodies}
+def from_world_state(world: msg.WorldState) -> Snapshot:
+    bodies = {body.name: from_pose(body.pose) for body in world.bodies}
+    return Snapshot((), bodies, from_time(world.header.stamp), world.condition)
 
 
 def to_match_state(stamp_ns: int, activity: str, match: MatchState) -> msg.MatchState:
@@ -113,11 +116,19 @@ def to_match_state(stamp_ns: int, activity: str, match: MatchState) -> msg.Match
 
 
 def from_match_state(match: msg.MatchState) -> MatchState:
-    if len(match.score) != 2 or len(match.games) != 2:
+    if len(match.score) != 2 or len(match.games) != 2 or len(match.sets) % 2:
         raise CourtsideError("a match state needs a score and a count of games for each player")
     tallies = tuple(map(int, match.score)), tuple(map(int, match.games))
     play = match.turn, match.winner, match.streak, match.call, match.mode
-    return MatchState(match.phase, *tallies, *play, match.title, match.text, tuple(match.choices))
+    return MatchState(
+        match.phase,
+        *tallies,
+        *play,
+        match.title,
+        match.text,
+        tuple(match.choices),
+        tuple(map(int, match.sets)),
+    )
 
 
 def to_skeleton(skeleton: Skeleton, player: int) -> msg.Skeleton:

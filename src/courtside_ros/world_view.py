@@ -1,9 +1,9 @@
 """The latest world and match, for the nodes that show them."""
 
+from dataclasses import replace
 from typing import Any
 
 from courtside_core.clock import MS
-from courtside_core.pose import Pose
 from courtside_core.state import BallState, MatchState, Snapshot
 from courtside_ros import messages, topics, wire
 from courtside_ros.node import Node
@@ -16,7 +16,7 @@ class WorldView:
         self.match = MatchState()
         self._node = node
         self._balls: dict[int, BallState] = {}
-        self._bodies: dict[str, Pose] = {}
+        self._bodies = Snapshot()
         self._subscriptions = [
             node.subscribe(topics.BALL_STATE, self._on_ball, raw=True),
             node.subscribe(topics.WORLD_STATE, self._on_bodies),
@@ -26,7 +26,7 @@ class WorldView:
     def snapshot(self, now_ns: int) -> Snapshot:
         """Safe to call from another thread, because the callbacks replace and never change."""
         fresh = (ball for ball in self._balls.values() if abs(now_ns - ball.stamp_ns) < _FORGET_NS)
-        return Snapshot(tuple(fresh), self._bodies)
+        return replace(self._bodies, balls=tuple(fresh))
 
     def close(self) -> None:
         for subscription in self._subscriptions:

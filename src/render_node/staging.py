@@ -79,7 +79,7 @@ class Staging:
         )
         bodies = {frame: seen.pose for frame in _WORN if (seen := sightings[frame])}
         bodies |= self._aids.follow(world.balls, seen_ns)
-        world = Snapshot(world.balls, {**world.bodies, **bodies})
+        world = replace(world, bodies={**world.bodies, **bodies})
         station, head = self._viewpoint(seen_ns, world, news.match, sightings, display)
 
         things = self._scene.action(world, news.match, self._player)

@@ -74,7 +74,7 @@ class SimNode(Node):
         def film() -> None:
             stamp_ns, posture = self._people[player].latest
             depth_mm, colour = camera.capture(
-                capsules(posture.head, joints_playing(posture), player)
+                capsules(posture.head, joints_playing(posture, self.game.grip), player)
             )
             # As a camera's driver would, by this machine's own clock.
             info.header = messages.to_header(

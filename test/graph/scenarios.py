@@ -142,6 +142,17 @@ def a_game_with_no_ball_runs_through_every_node(probe):
     assert not balls
 
 
+def tennis_bots_play_a_refereed_point(probe):
+    states, contacts = probe.collect(topics.MATCH_STATE), probe.collect(topics.BALL_CONTACTS)
+    worlds = probe.collect(topics.WORLD_STATE)
+    probe.wait_for(lambda: states and sum(states[-1].score), "a point")
+    assert "ifteen" in states[-1].call
+    assert {"racquet", "court"} <= {contact.surface for contact in contacts}
+    stations = {body.name: body.pose.position.x for body in worlds[-1].bodies}
+    assert stations["player1/station"] < -5 < 5 < stations["player2/station"]
+
+
+TENNIS = Scenario("tennis", {"seed": "1"}, tennis_bots_play_a_refereed_point)
 TABLE_TENNIS = [
     Scenario("table_tennis", {"rig": "demo"}, bots_rally_and_obey_the_services),
     Scenario("table_tennis", {"rig": "external"}, a_racquet_on_anyones_tf_chain_strikes),

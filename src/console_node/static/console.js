@@ -14,9 +14,11 @@ const QUALITY = {
 };
 const row = (tag, ...cells) => h("tr", {}, cells.map((cell) => h(tag, {}, cell)));
 
-function showMatch({ phase, score, games, call }) {
+function showMatch({ phase, score, games, sets, call }) {
   show($("#score"), score.join(" : "), String);
-  const won = games.some(Boolean) && `games ${games.join(" : ")}`;
+  const all = [...sets, ...games];
+  const pairs = all.flatMap((count, at) => (at % 2 ? [] : `${count} : ${all[at + 1]}`));
+  const won = all.some(Boolean) && `games ${pairs.join(", ")}`;
   show($("#call"), [words(phase), won, call].filter(Boolean).join(" · "), String);
 }
 

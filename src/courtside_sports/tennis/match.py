@@ -35,7 +35,8 @@ class Match(Session):
         return MatchState(
             self._phase,
             score.points,
-            score.digits,
+            score.sets[-1],
+            sets=tuple(games for each in score.sets[:-1] for games in each),
             turn=0 if self._phase == "over" else score.server,
             winner=score.winner,
             streak=self._point.strokes if self._point else 0,

@@ -21,18 +21,9 @@ class Score:
 
     @classmethod
     def of(cls, match: MatchState, best_of: int) -> "Score":
-        """The inverse of `digits`."""
-        count = len(str(max(match.games)))
-        first, second = (map(int, str(games).zfill(count)) for games in match.games)
-        points = match.score[0], match.score[1]
-        return cls(
-            best_of, points, tuple(zip(first, second, strict=True)), ENDS_CHANGED in match.text
-        )
-
-    @property
-    def digits(self) -> tuple[int, ...]:
-        """Each player's row of the scoreboard, a digit for each set: 6-4, 2-3 is (62, 43)."""
-        return tuple(int("".join(map(str, row))) for row in zip(*self.sets, strict=True))
+        points, games = (match.score[0], match.score[1]), (*match.sets, *match.games)
+        sets = tuple(zip(games[::2], games[1::2], strict=True))
+        return cls(best_of, points, sets, ENDS_CHANGED in match.text)
 
     @property
     def is_tie_break(self) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from courtside_core.activity import Tracker
 from courtside_core.ball import kernel
 from courtside_core.ball.court import Hit
-from courtside_core.clock import MS, SECOND, TICK_NS, TICK_S
+from courtside_core.clock import MS, SECOND, TICK_NS, TICK_S, tick_at_or_before
 from courtside_core.history import Stamps
 from courtside_core.names import PLAYERS, frame_of, opponent_of
 from courtside_core.pose import Floats, Pose
@@ -28,6 +28,7 @@ TOSSED_M_S = 0.6  # a ball that is slower along the court is a toss
 _FOLLOW_THROUGH_NS = 300 * MS  # in which a racket cannot catch up with a ball that it redirected
 _LONGEST_STRIDE_NS = 5 * SECOND  # a stand-in's snapshot may be any age
 _WINDOW = kernel.BLADE_WINDOW_TICKS
+_BODIES = {frame_of(n, part) for n in PLAYERS for part in ("mark", "zone centre", "zone travel")}
 
 
 class World(BallWorld):
@@ -90,24 +91,20 @@ class World(BallWorld):
 
     def snapshot(self) -> Snapshot:
         """Besides the stations, the bodies carry what a stand-in needs to move them on."""
-        bodies = {
-            "tick and response": Pose(
-                (self._stamp_ns / TICK_NS, RESPONSES.index(self._response), 0.0)
-            )
-        }
+        bodies = {}
         for player, feet in self._feet.items():
             bodies[frame_of(player, "station")] = feet.station
             bodies[frame_of(player, "mark")] = feet.home
             bodies[frame_of(player, "zone centre")] = Pose(feet.centre)
             bodies[frame_of(player, "zone travel")] = Pose(feet.travel)
-        return Snapshot(super().snapshot().balls, bodies)
+        return Snapshot(super().snapshot().balls, bodies, self._stamp_ns, self._response)
 
     def restore(self, snapshot: Snapshot) -> None:
         super().restore(snapshot)
-        if not (bodies := snapshot.bodies):
+        bodies = snapshot.bodies
+        if snapshot.condition not in RESPONSES or not bodies.keys() >= _BODIES:
             return
-        tick, response, _ = bodies["tick and response"].position
-        self._stamp_ns, self._response = round(tick) * TICK_NS, RESPONSES[round(response)]
+        self._stamp_ns, self._response = tick_at_or_before(snapshot.stamp_ns), snapshot.condition
         for player, feet in self._feet.items():
             feet.home = bodies[frame_of(player, "mark")]
             feet.centre = bodies[frame_of(player, "zone centre")].position
