@@ -20,7 +20,7 @@ from render_node.stereo import LEFT, RIGHT, Target
 from render_node.studio import Studio, views_of
 from render_node.surface import lit_surface
 
-ROUNDS = 60
+ROUNDS = 200
 _COVER = """#version 330 core
 out vec2 at;
 void main() {
@@ -39,10 +39,16 @@ def run(data):
     game, news = mid_rally()
     staging, display = Staging(game, 1), wall(1024, 768)
     stage = staging.stage(news.now_ns, news, display)
-    frames = {level: ours(staging, news, display, level) for level in ("low", "medium", "high")}
-    frames["floor"], triangles = floor(stage, display)
-    frames["full HD"] = ours(staging, news, wall(1920, 1080), "medium", read_back=False)
-    times_ms = interleaved_ms(frames)
+    plain, triangles = floor(stage, display)
+    times_ms = interleaved_ms({"medium": ours(staging, news, display, "medium"), "floor": plain})
+    others = {
+        "new cloud": ours(staging, news, display, "medium", new_clouds=True),
+        "low": ours(staging, news, display, "low"),
+        "high": ours(staging, news, display, "high"),
+        "full HD": ours(staging, news, wall(1920, 1080), "medium", read_back=False),
+    }
+    for name, frame in others.items():
+        times_ms |= interleaved_ms({name: frame}, rounds=20)
     result = {
         "ours": times_ms["medium"],
         "baseline": times_ms["floor"],
@@ -51,6 +57,7 @@ def run(data):
         "target": "ratio <= 1.25",
         "renderer": renderer_name(),
         "opponent's triangles": triangles,
+        "with a new cloud each frame, ms": times_ms["new cloud"],
         "low, ms": times_ms["low"],
         "high, ms": times_ms["high"],
         "2 x 1920 x 1080, frames a second": 1000 / times_ms["full HD"],
@@ -62,8 +69,8 @@ def run(data):
     return result | {"pyrender, ms": interleaved_ms({"": theirs}, rounds=8)[""]}
 
 
-def ours(staging, news, display, level, *, read_back=True, new_clouds=True):
-    """Everything that the node does for a frame, as if each came with a new cloud."""
+def ours(staging, news, display, level, *, read_back=True, new_clouds=False):
+    """Everything that the node does for a frame. As in the floor, the cloud is already loaded."""
     studio, person = Studio(staging), news.people[2]
     both = Target.of(Canvas((2 * display.front.pixels[0], display.front.pixels[1])))
 
@@ -83,11 +90,9 @@ def ours(staging, news, display, level, *, read_back=True, new_clouds=True):
 
 
 def floor(stage, display):
-    """The least that any renderer must do, done plainly: triangles in row order, eyes in turn."""
+    """The least that any renderer must do, done plainly: each eye is drawn and then read."""
     ((cloud, pose),) = stage.clouds.values()
-    points, indices = lit_surface(cloud)
-    triangles = indices.reshape(-1, 3)
-    person = Mesh(3, ends_with_colour=True).fill(points, triangles[triangles.min(axis=1).argsort()])
+    person = Mesh(3, ends_with_colour=True).fill(*lit_surface(cloud))
     canvas, colours = Canvas(display.front.pixels), Program("surface")
     cover = shaders.compileProgram(
         shaders.compileShader(_COVER, GL.GL_VERTEX_SHADER),
@@ -137,7 +142,5 @@ def python_ms():
 if __name__ == "__main__":
     open_offscreen_context()
     game, news = mid_rally()
-    frame = ours(
-        Staging(game, 1), news, wall(1024, 768), "medium", read_back=False, new_clouds=False
-    )
+    frame = ours(Staging(game, 1), news, wall(1024, 768), "medium", read_back=False)
     print(interleaved_ms({"": frame}, rounds=500)[""])

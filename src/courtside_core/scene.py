@@ -40,6 +40,8 @@ class Paint:
     gloss: float = 0.0
     opacity: float = 1.0
     """Below 1, the item is drawn last, and its picture's alpha counts too."""
+    is_soft: bool = False
+    """Whether the picture has no detail fine enough to shimmer, which makes it cheaper to draw."""
     is_live: bool = False
     """Whether the item will have another picture soon, as a video does."""
 

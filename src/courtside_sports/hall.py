@@ -14,7 +14,7 @@ from courtside_sports import pictures
 from courtside_sports.pictures import Field, fade, metres, tinted, to_pixels
 
 LENGTH_M, WIDTH_M, HEIGHT_M = 6.0, 4.0, 3.0
-_PER_M = 160
+_PER_M, _FLOOR_PER_M = 160, 100
 _DADO_M = 0.95
 _MAPLE, _OAK, _BRICK = (0.86, 0.68, 0.45), (0.52, 0.36, 0.22), (0.63, 0.35, 0.27)
 _FELT, _PLASTER = (0.13, 0.25, 0.27), (0.8, 0.79, 0.76)
@@ -52,7 +52,7 @@ def wall_pose(normal: Vec3) -> Pose:
 
 def hall(shaded_half_size_m: tuple[float, float]) -> list[Item]:
     """The shadow is that of a table in the middle."""
-    wood = Paint(_MAPLE, partial(_floor, *shaded_half_size_m), lit=False)
+    wood = Paint(_MAPLE, partial(_floor, *shaded_half_size_m), lit=False, is_soft=True)
     shell = _ceiling()
     for number, normal in enumerate([(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)]):
         shell += _wall(number, wall_pose((*normal, 0.0)), is_end=bool(normal[0]))
@@ -110,14 +110,16 @@ def _shaded(across: Field, up: Field, colours: Field) -> Geometry:
 
 
 def _floor(shaded_x_m: float, shaded_y_m: float) -> Pixels:
-    y, along = metres(WIDTH_M, LENGTH_M, _PER_M)
+    y, along = metres(WIDTH_M, LENGTH_M, _FLOOR_PER_M)
     x = along - LENGTH_M / 2
     corners = fade(WIDTH_M / 2 - np.abs(y) + 0.15, 0.7) * fade(LENGTH_M / 2 - np.abs(x) + 0.15, 0.7)
     shadow = fade(shaded_y_m + 0.3 - np.abs(y), 0.6) * fade(shaded_x_m + 0.3 - np.abs(x), 0.6)
     light = (0.72 + 0.28 * corners) * (1 - 0.55 * shadow) * (1.04 - 0.012 * x**2)
     # No fringe smooths a concave edge, so the floor fades into the skirting.
     light *= 0.15 + 0.85 * fade(np.minimum(WIDTH_M / 2 - np.abs(y), LENGTH_M / 2 - np.abs(x)), 0.04)
-    return to_pixels(pictures.planks(y, along, 0.09, 1.3, _MAPLE) * light[..., None])
+    wood = pictures.planks(y, along, 0.09, 1.3, _MAPLE) * light[..., None]
+    # Players see it at a slant, so it needs fewer rows than columns.
+    return to_pixels(wood.reshape(-1, 3, *wood.shape[1:]).mean(axis=1))
 
 
 @cache
@@ -137,7 +139,7 @@ def _boards(width_m: float) -> Paint:
         wood = pictures.planks(across, up[::4], 0.12, 50.0, _OAK)
         return to_pixels(wood * _wall_light(width_m, across, up[::4])[..., None])
 
-    return Paint(_OAK, picture, lit=False)
+    return Paint(_OAK, picture, lit=False, is_soft=True)
 
 
 def _wall_light(width_m: float, across: Field, up: Field) -> Field:

@@ -15,7 +15,6 @@ from courtside_core.scene import Pixels
 
 Size = tuple[int, int]
 _SAMPLES = 4
-_COARSE_PX = 4096
 _MAX_ANISOTROPY = 0x84FE
 
 
@@ -75,7 +74,7 @@ class Mesh:
         GL.glDeleteBuffers(2, self._buffers)
 
 
-def make_texture(pixels: Pixels, *, fine: bool) -> int:
+def make_texture(pixels: Pixels, *, fine: bool, is_soft: bool) -> int:
     """`fine` filters better at a slant, which only a GPU can afford over a whole picture."""
     height, width, channels = pixels.shape
     texture = int(GL.glGenTextures(1))
@@ -87,8 +86,8 @@ def make_texture(pixels: Pixels, *, fine: bool) -> int:
     GL.glGenerateMipmap(target)
     if fine or channels == 4:  # text and nets are small, and shimmer most
         filtering = GL.GL_LINEAR_MIPMAP_LINEAR
-    else:  # choosing a level takes a third of the time, and a coarse picture needs none
-        filtering = GL.GL_LINEAR if width * height < _COARSE_PX else GL.GL_LINEAR_MIPMAP_NEAREST
+    else:  # choosing a level takes half of the time
+        filtering = GL.GL_LINEAR if is_soft else GL.GL_LINEAR_MIPMAP_NEAREST
     GL.glTexParameteri(target, GL.GL_TEXTURE_MIN_FILTER, filtering)
     GL.glTexParameteri(target, GL.GL_TEXTURE_WRAP_S, GL.GL_CLAMP_TO_EDGE)
     GL.glTexParameteri(target, GL.GL_TEXTURE_WRAP_T, GL.GL_CLAMP_TO_EDGE)

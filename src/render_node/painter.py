@@ -152,7 +152,8 @@ class Painter:
         loaded, texture = self._textures.pop(key, (None, 0))
         if loaded is not picture:
             GL.glDeleteTextures([texture])
-            texture = make_texture(picture() if item.paint.is_live else _pixels(picture), fine=fine)
+            pixels = picture() if item.paint.is_live else _pixels(picture)
+            texture = make_texture(pixels, fine=fine, is_soft=item.paint.is_soft)
         self._textures[key] = picture, texture
         return texture
 

@@ -10,7 +10,6 @@ LONGEST_EDGE_M = 0.08
 _TO_LAMPS = (0.22, 0.0, 0.16)  # in the station: from the table and above. Its length is its share
 _AMBIENT = 0.83  # a camera's colours already hold most of the light
 _ROWS_PER_REACH = 70  # slopes span a few centimetres of a person, or depth's steps would show
-_BAND = 14  # columns at a time, so that the row above is still in the vertex cache
 
 Cloud = NDArray[np.float32]
 Indices = NDArray[np.uint32]
@@ -29,10 +28,8 @@ def lit_surface(cloud: Cloud) -> tuple[Cloud, Indices]:
 @kernel
 def _join(points: Cloud, channels: NDArray[np.uint8], width: int, indices: Indices) -> int:
     count, reach = 0, 1 + len(points) // width // _ROWS_PER_REACH
-    rows = len(points) // width - 1
-    for band in range(rows * -(-(width - 1) // _BAND)):
-        left, start = band // rows * _BAND, band % rows * width
-        for a in range(start + left, start + min(left + _BAND, width - 1)):
+    for start in range(0, len(points) - width, width):
+        for a in range(start, start + width - 1):
             b, c, d = a + width, a + width + 1, a + 1
             ab, bc = _is_near(points, a, b), _is_near(points, b, c)
             cd, da = _is_near(points, c, d), _is_near(points, d, a)
