@@ -11,10 +11,10 @@ from courtside_core.scene import Geometry, Item, Paint, Pixels
 from courtside_core.shapes import sheet
 from courtside_core.vectors import FORWARD, UP, ZERO, Vec3
 from courtside_sports import pictures
-from courtside_sports.pictures import Field, fade, metres, tinted, to_pixels
+from courtside_sports.pictures import Field, fade, metres, softened, tinted, to_pixels
 
 LENGTH_M, WIDTH_M, HEIGHT_M = 6.0, 4.0, 3.0
-_PER_M, _FLOOR_PER_M = 160, 100
+_PER_M = 240  # before softening, which keeps least along the hall: players see that at a slant
 _DADO_M = 0.95
 _MAPLE, _OAK, _BRICK = (0.86, 0.68, 0.45), (0.52, 0.36, 0.22), (0.63, 0.35, 0.27)
 _FELT, _PLASTER = (0.13, 0.25, 0.27), (0.8, 0.79, 0.76)
@@ -110,16 +110,14 @@ def _shaded(across: Field, up: Field, colours: Field) -> Geometry:
 
 
 def _floor(shaded_x_m: float, shaded_y_m: float) -> Pixels:
-    y, along = metres(WIDTH_M, LENGTH_M, _FLOOR_PER_M)
+    y, along = metres(WIDTH_M, LENGTH_M, _PER_M)
     x = along - LENGTH_M / 2
     corners = fade(WIDTH_M / 2 - np.abs(y) + 0.15, 0.7) * fade(LENGTH_M / 2 - np.abs(x) + 0.15, 0.7)
     shadow = fade(shaded_y_m + 0.3 - np.abs(y), 0.6) * fade(shaded_x_m + 0.3 - np.abs(x), 0.6)
     light = (0.72 + 0.28 * corners) * (1 - 0.55 * shadow) * (1.04 - 0.012 * x**2)
     # No fringe smooths a concave edge, so the floor fades into the skirting.
     light *= 0.15 + 0.85 * fade(np.minimum(WIDTH_M / 2 - np.abs(y), LENGTH_M / 2 - np.abs(x)), 0.04)
-    wood = pictures.planks(y, along, 0.09, 1.3, _MAPLE) * light[..., None]
-    # Players see it at a slant, so it needs fewer rows than columns.
-    return to_pixels(wood.reshape(-1, 3, *wood.shape[1:]).mean(axis=1))
+    return softened(pictures.planks(y, along, 0.09, 1.3, _MAPLE) * light[..., None], 6, 2)
 
 
 @cache
@@ -127,9 +125,10 @@ def _bricks(width_m: float) -> Paint:
     def picture() -> Pixels:
         across, above = metres(width_m, HEIGHT_M - _DADO_M, _PER_M)
         light = _wall_light(width_m, across, above + _DADO_M) * (0.7 + 0.3 * fade(above, 0.05))
-        return to_pixels(pictures.bricks(across, above, _BRICK) * light[..., None])
+        wall = pictures.bricks(across, above, _BRICK) * light[..., None]
+        return softened(wall, 2, 3)
 
-    return Paint(_BRICK, picture, lit=False)
+    return Paint(_BRICK, picture, lit=False, is_soft=True)
 
 
 @cache

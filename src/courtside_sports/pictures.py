@@ -15,6 +15,11 @@ def to_pixels(picture: NDArray[np.floating]) -> Pixels:
     return (np.clip(picture, 0, 1) * 255).astype(np.uint8)
 
 
+def softened(picture: Field, rows: int, columns: int) -> Pixels:
+    """Each pixel is the mean of that many rows and columns."""
+    return np.asarray(Image.fromarray(to_pixels(picture)).reduce((columns, rows)))
+
+
 def metres(width_m: float, height_m: float, per_m: int) -> tuple[Field, Field]:
     """Each pixel's place: a row of distances right of the middle, and a column of heights."""
     across = (np.arange(round(width_m * per_m), dtype=np.float32) + 0.5) / per_m - width_m / 2
