@@ -124,7 +124,6 @@ class Painter:
         draw_all(see_through)
         GL.glDepthMask(True)
         GL.glDisable(GL.GL_BLEND)
-        GL.glFlush()
 
     def _draw_surfaces(self, clip_from_arena: Floats, mode: str) -> None:
         for mesh, arena_from_cloud in self._placed_surfaces:

@@ -62,6 +62,7 @@ class Composer:
         }.get(stereo, [[LEFT, RIGHT]])
         for buffer, eyes in zip(target.buffers, pages, strict=True):
             samples = self._samples_for(target.size) if multisampled else None
+            GL.glFlush()  # the last picture is finished while this one is begun
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, target.framebuffer)
             GL.glDrawBuffer(buffer)
             if samples:
