@@ -37,8 +37,10 @@ def test_a_person_plays_from_the_menu_to_a_point_and_leaves(courtside, probe, de
     reaches("menu")
     choose(0)
     reaches("serve")
-    desktop.do("mousemove", 640, 520, "click", 1)
-    probe.wait_for(lambda: sum(states[-1].score), "a point")
+    while not sum(states[-1].score):  # a let is served again
+        desktop.do("mousemove", 640, 520, "click", 1)
+        reaches("rally")
+        reaches("serve")
     assert any(contact.player == 1 for contact in contacts), "the serve was struck"
 
     desktop.do("key", "F2", "key", "p")
