@@ -7,7 +7,7 @@ import numpy as np
 from courtside_core.pose import Floats
 from courtside_core.scene import Colour, Geometry, Item, Shape
 
-_AROUND = 24
+_AROUND = 20
 
 
 def geometry_of(item: Item) -> Geometry:

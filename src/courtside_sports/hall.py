@@ -25,7 +25,10 @@ _PRINTS = (
     ((0.45, 0.22, 0.42), (0.98, 0.6, 0.38), (0.25, 0.1, 0.18)),
     ((0.16, 0.45, 0.55), (0.85, 0.9, 0.88), (0.08, 0.2, 0.33)),
 )
-_ART = [Paint(c[1], partial(pictures.landscape, *c, n), lit=False) for n, c in enumerate(_PRINTS)]
+_ART = [
+    Paint(c[1], partial(pictures.landscape, *c, n), lit=False, is_soft=True)
+    for n, c in enumerate(_PRINTS)
+]
 
 
 def facing(position: Vec3, normal: Vec3) -> Pose:

@@ -83,7 +83,7 @@ def landscape(sky: Colour, horizon: Colour, hills: Colour, seed: int) -> Pixels:
         haze = near * np.array(hills) + (1 - near) * np.array(horizon)
         picture = picture * (1 - is_hill) + haze.astype(np.float32) * is_hill
     picture[np.maximum(np.abs(across), np.abs(up - 0.5)) > 0.43] = (0.93, 0.91, 0.86)
-    return to_pixels(picture)
+    return softened(picture, 2, 2)
 
 
 def soft_spot() -> Pixels:

@@ -26,7 +26,7 @@ ORANGE = (1.0, 0.66, 0.16)
 _BLUE = (0.08, 0.3, 0.62)
 _STEEL, _WHITE = Paint((0.16, 0.17, 0.2)), Paint((1.0, 1.0, 1.0))
 _RED, _WOOD, _BLACK = (0.85, 0.1, 0.12), (0.88, 0.7, 0.45), (0.13, 0.13, 0.14)
-_BLADE = disc([_RED, _WOOD, _BLACK], around=48)
+_BLADE = disc([_RED, _WOOD, _BLACK], around=36)
 
 
 def _box(name: str, size: Vec3, centre: Vec3, paint: Paint) -> Item:
