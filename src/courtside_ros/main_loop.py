@@ -4,6 +4,7 @@ import _thread
 import gc
 import os
 import signal
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -40,7 +41,7 @@ def run_node(kind: type[Node], name: str) -> None:
                 break
             life.node.get_logger().info("time went back, so this node starts afresh")
     except KeyboardInterrupt:
-        pass
+        sys.exit(0)  # after an interrupt inside `exec`, even a caught one, Python would give 130
     finally:
         rclpy.shutdown()
 
