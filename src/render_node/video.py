@@ -8,6 +8,7 @@ import numpy as np
 
 from courtside_core.clock import MS
 from courtside_core.errors import CourtsideError
+from courtside_core.paths import unused
 from courtside_core.scene import Pixels
 from render_node.gl import Size
 
@@ -24,10 +25,7 @@ _ENCODER = {"preset": "veryfast", "tune": "zerolatency", "crf": "21"}
 class Video:
     def __init__(self, path: Path, size: Size) -> None:
         """Nothing is overwritten: a restarted node goes on in NAME_2.mp4."""
-        self.path, number = path, 1
-        while self.path.exists():
-            number += 1
-            self.path = path.with_stem(f"{path.stem}_{number}")
+        self.path = unused(path.with_suffix(""), path.suffix)
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self._file = self.path.open("xb", buffering=0)
