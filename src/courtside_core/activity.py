@@ -1,7 +1,7 @@
 """The five parts of an activity. The nodes know an activity only through these."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 from courtside_core.pose import Floats
 from courtside_core.scene import Item, Label
@@ -75,6 +75,14 @@ class Performer(Protocol):
 
     def posture(self, stamp_ns: int) -> Posture:
         """Called at the tracker's rate, with rising stamps."""
+
+
+@runtime_checkable
+class Onlooker(Protocol):
+    """A performer that must see more of the world than its balls."""
+
+    def watch(self, world: Snapshot) -> None:
+        """Called at 30 Hz, with the bodies."""
 
 
 class Controls(Performer, Protocol):

@@ -1,7 +1,8 @@
-"""The TF frames that users rely on."""
+"""The frames, nodes and topics that more than one package must name."""
 
 ARENA = "arena"
 PLAYERS = (1, 2)
+ACTED_SKELETON = "/playerN/body/acted"
 
 
 def frame_of(player: int, part: str) -> str:

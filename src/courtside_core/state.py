@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from courtside_core.errors import CourtsideError
 from courtside_core.names import PLAYERS
-from courtside_core.pose import Pose
+from courtside_core.pose import Floats, Pose
 from courtside_core.vectors import ZERO, Vec3
 
 BALL_LIMITS = {"position": 10_000.0, "velocity": 200.0, "spin": 20_000.0}
@@ -115,6 +115,8 @@ class Posture(NamedTuple):
     head: Pose
     racquet: Pose
     pressing: bool = False
+    joints: Floats | None = None
+    """A skeleton's, in an activity that `NEEDS_BODIES`. Rows of NaN are not seen."""
 
 
 class Pointer(NamedTuple):

@@ -16,7 +16,7 @@ from rclpy.publisher import Publisher
 from rclpy.subscription import Subscription
 from rclpy.timer import Timer
 
-from courtside_core.activity import Performer
+from courtside_core.activity import Onlooker, Performer
 from courtside_core.clock import LEAST_JUMP_NS
 from courtside_core.errors import CourtsideError
 from courtside_ros import messages, topics, wire
@@ -119,7 +119,8 @@ class Node(rclpy.node.Node):
         return self.create_subscription(topic.type, topic.name, guarded, topic.qos, raw=raw)
 
     def keep_informed(self, performers: list[Performer], lock: threading.Lock) -> None:
-        """Pass the ball and the match to performers that another thread moves."""
+        """Pass the world and the match to performers that another thread moves."""
+        onlookers = [performer for performer in performers if isinstance(performer, Onlooker)]
 
         def on_ball(data: bytes) -> None:
             ball = wire.decode_ball(data)
@@ -133,6 +134,14 @@ class Node(rclpy.node.Node):
                 for performer in performers:
                     performer.hear(match)
 
+        def on_world(message: Any) -> None:
+            world = messages.from_world_state(message)
+            with lock:
+                for onlooker in onlookers:
+                    onlooker.watch(world)
+
+        if onlookers:
+            self.subscribe(topics.WORLD_STATE, on_world)
         self.subscribe(topics.BALL_STATE, on_ball, raw=True)
         self.subscribe(topics.MATCH_STATE, on_match)
 

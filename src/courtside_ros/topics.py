@@ -31,6 +31,7 @@ from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
+from courtside_core import names
 from courtside_core.names import PLAYERS, depth_node_of
 from courtside_core.rig.camera import Camera
 
@@ -97,6 +98,7 @@ STREAM = Topic("/playerN/depth/compressed", CompressedImage, best_effort(1))
 STREAM_LEVEL = Topic("/playerN/depth/wanted_level", String, best_effort(4))
 BODY_MESH = Topic("/playerN/body/mesh", BodyMesh, reliable(1))
 SKELETON = Topic("/playerN/body/skeleton", Skeleton, reliable(10))
+ACTED_SKELETON = Topic(names.ACTED_SKELETON, Skeleton, reliable(10))
 CHAT = Topic("/playerN/chat", String, reliable(10))
 PING = Topic("/hosts/HOST/ping", TimeReference, best_effort(10))
 PONG = Topic("/hosts/HOST/pong", TimeReference, best_effort(10))

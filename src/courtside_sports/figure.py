@@ -55,7 +55,10 @@ def joints_of(head: Pose, right_hand: Vec3 | None, left_hand: Vec3 | None = None
 
 
 def joints_playing(posture: Posture, grip: Vec3 = GRIP) -> Floats:
-    return joints_of(posture.head, posture.racquet.apply(grip))
+    """Those that the posture has, and a guess at the rest."""
+    guess = joints_of(posture.head, posture.racquet.apply(grip))
+    joints = guess if posture.joints is None else posture.joints
+    return np.where(np.isnan(joints), guess, joints)
 
 
 def bend(root: Vec3, tip: Vec3, bone_m: float, towards: Vec3) -> Vec3:

@@ -75,7 +75,8 @@ class Game:
         except ValidationError as error:
             keys, reason = explain(error)
             raise CourtsideError(f"{'.'.join(map(str, keys))}: {reason}") from None
-        rig = seated(rig, seats or {}, simulated_ports or cache_folder("ports"))
+        ports = simulated_ports or cache_folder("ports")
+        rig = seated(rig, seats or {}, ports, getattr(module, "NEEDS_BODIES", False))
         return cls(module, rig, chosen, seed)
 
     @property

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from courtside_core.activity import Performer
+from courtside_core.activity import Onlooker, Performer
+from courtside_core.body.merging import Merger
+from courtside_core.body.skeleton import Skeleton
 from courtside_core.clock import SECOND, to_ns
 from courtside_core.frames import FrameTree
 from courtside_core.names import frame_of
@@ -16,7 +18,7 @@ _SAMPLES_PER_STATE = 4
 
 
 class Rehearsal:
-    """Performers are sampled at 120 Hz and told of the ball at 30 Hz, as in the graph."""
+    """Performers are sampled at 120 Hz. They show a skeleton and see the world at 30 Hz."""
 
     def __init__(self, game: Game, performers: Mapping[int, Performer] | None = None) -> None:
         bots = (number for number, player in game.rig.players.items() if player.seat == "bot")
@@ -32,6 +34,8 @@ class Rehearsal:
         self.events: list[Event] = []
         self.journal: list[Event] = []
         self._pressing = dict.fromkeys(self.performers, False)
+        self._mergers = {player: Merger() for player in self.performers}
+        self._onlookers = [p for p in self.performers.values() if isinstance(p, Onlooker)]
         self._samples = 0
 
     def play(self, seconds: float, until: Callable[[], bool] = lambda: False) -> None:
@@ -47,10 +51,14 @@ class Rehearsal:
         self.now_ns += _SAMPLE_NS
         self._samples += 1
         for player, performer in self.performers.items():
-            head, racquet, pressing = performer.posture(self.now_ns)
+            head, racquet, pressing, joints = performer.posture(self.now_ns)
             for part, pose in (("head", head), ("racquet", racquet)):
                 link = frame_of(player, "station"), frame_of(player, part)
                 self.deliver(Transform(self.now_ns, *link, pose))
+            if joints is not None and self._samples % _SAMPLES_PER_STATE == 0:
+                self._mergers[player].add(Skeleton.acted(self.now_ns, joints))
+                for joint in self._mergers[player].skeleton.transforms(player):
+                    self.deliver(joint)
             if pressing and not self._pressing[player]:
                 self.timeline.submit(Event(self.now_ns, "press", player, str(TRIGGER)))
             self._pressing[player] = pressing
@@ -63,6 +71,8 @@ class Rehearsal:
         if events or self._samples % _SAMPLES_PER_STATE == 0:
             gone = [event.ball for event in events if event.ball and event.ball.removed]
             world, _ = self.timeline.foresee(self._stand_in, self.now_ns)
+            for onlooker in self._onlookers:
+                onlooker.watch(world)
             for performer in self.performers.values():
                 performer.hear(self.rules.state)
                 for ball in (*gone, *world.balls):

@@ -4,9 +4,11 @@ from functools import partial
 from pathlib import Path
 
 from courtside_core.errors import CourtsideError
+from courtside_core.names import ACTED_SKELETON
 from courtside_core.rig import Player, Rig, Seat
 from courtside_core.rig.camera import Camera
 from courtside_core.rig.display import Display, Screen
+from courtside_core.rig.skeletons import SkeletonSource
 from courtside_core.rig.trackers import Sensor, Tracker
 from courtside_core.rig.values import Placement
 
@@ -22,7 +24,7 @@ DESKTOP = Display(screens={"front": _DESK_VIEW}, stereo="mono")
 _BEYOND_THE_NET = Placement(xyz=(2.7, 0.0, 1.6), rpy_deg=(0.0, 12.0, 180.0))
 
 
-def seated(rig: Rig, seats: dict[int, Seat], simulated_ports: Path) -> Rig:
+def seated(rig: Rig, seats: dict[int, Seat], simulated_ports: Path, needs_bodies: bool) -> Rig:
     """The rig with only the devices that these seats use, simulated ones included."""
     trackers = dict(rig.trackers)
     players = {}
@@ -44,6 +46,9 @@ def seated(rig: Rig, seats: dict[int, Seat], simulated_ports: Path) -> Rig:
         else:
             changes = {"robot": player.robot, "camera": player.camera}
             changes |= {"more_cameras": player.more_cameras, "skeletons": player.skeletons}
+        if needs_bodies and seat in ("bot", "mouse"):
+            topic = ACTED_SKELETON.replace("N/", f"{number}/")
+            changes["skeletons"] = [SkeletonSource(type="skeleton", topic=topic)]
         players[name] = kept.model_copy(update=changes | {"sound": player.sound})
     used = {sensor.tracker for player in players.values() for sensor in player.sensors.values()}
     trackers = {name: tracker for name, tracker in trackers.items() if name in used}

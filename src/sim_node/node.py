@@ -1,4 +1,4 @@
-"""sim_node: bots that reach the graph only as IS-900 bytes and camera images."""
+"""sim_node: bots that reach the graph only as IS-900 bytes, images and skeletons."""
 
 import select
 import threading
@@ -11,6 +11,7 @@ from courtside_core.compiled import compiling
 from courtside_core.rig.camera import Camera
 from courtside_devices.is900.emulator import RATE_HZ
 from courtside_ros import messages
+from courtside_ros.acted_skeleton import ActedSkeleton
 from courtside_ros.images import to_camera_info, to_image
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
@@ -37,6 +38,7 @@ class SimNode(Node):
                 with compiling():
                     self._people[number] = SimulatedPerson(self.game, number, self.now_ns())
                     films += [self._set_up_camera(number, each) for each in player.cameras.values()]
+        self._skeletons = {number: ActedSkeleton(self, number) for number in self._people}
         self.keep_informed([person.bot for person in self._people.values()], self._lock)
         for film in films:
             self.create_timer(1 / CAMERA_RATE_HZ, film)
@@ -58,6 +60,8 @@ class SimNode(Node):
                 with self._lock:
                     for person in people.values():
                         person.move(sample_ns)
+                for number, person in self._people.items():
+                    self._skeletons[number].show(*person.latest)
                 self.counts["samples"] += 1
 
     def close(self) -> None:

@@ -12,6 +12,7 @@ from courtside_core.errors import CourtsideError
 from courtside_core.pose import Transform
 from courtside_core.state import Pointer
 from courtside_ros import topics, wire
+from courtside_ros.acted_skeleton import ActedSkeleton
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
 from tracker_node.buttons import PlayerButtons
@@ -28,6 +29,7 @@ class TrackerNode(Node):
         super().__init__(name)
         self._sources: list[Source] = []
         self._controls: dict[int, Controls] = {}
+        self._skeletons: dict[int, ActedSkeleton] = {}
         self._buttons: dict[int, PlayerButtons] = {}
         self._impairments: dict[str, Impairment] = {}
         self._logged: dict[str, list[str]] = {}
@@ -50,6 +52,7 @@ class TrackerNode(Node):
 
                 with compiling():
                     self._controls[number] = self.game.controls(number)
+                self._skeletons[number] = ActedSkeleton(self, number)
             if player.display:
                 self.subscribe(topics.WINDOW_INPUT.of(number), partial(self._on_window, number))
         self.add_post_set_parameters_callback(self._impair)
@@ -128,6 +131,8 @@ class TrackerNode(Node):
     def _pointed(self, now_ns: int) -> list[Transform]:
         with self._lock:
             postures = {player: each.posture(now_ns) for player, each in self._controls.items()}
+        for player, posture in postures.items():
+            self._skeletons[player].show(now_ns, posture)
         return [
             on_station(now_ns, player, part, pose)
             for player, posture in postures.items()

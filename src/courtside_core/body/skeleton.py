@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from courtside_core.clock import SECOND
 from courtside_core.errors import CourtsideError
 from courtside_core.names import frame_of
 from courtside_core.pose import Floats, Pose, Transform
@@ -15,6 +16,7 @@ HEAD, NECK, TORSO = range(3)
 SHOULDERS, ELBOWS, HANDS, HIPS, KNEES, FEET = ([joint, joint + 6] for joint in range(3, 9))
 ARMS, LEGS = SHOULDERS + ELBOWS + HANDS, HIPS + KNEES + FEET
 SURE = 0.3  # the confidence from which a joint counts as seen
+ACTED_PERIOD_NS = SECOND // 30  # a performer's skeleton comes as often as a camera's
 
 # Each joint that hangs from another, parents first, with an adult's length in metres.
 BONES = {
@@ -57,6 +59,10 @@ class Skeleton(NamedTuple):
             np.where(is_known[:, None], joints, 0.0),
             np.where(is_known, np.minimum(confidences, 1.0), 0.0),
         )
+
+    @classmethod
+    def acted(cls, stamp_ns: int, joints: Floats) -> "Skeleton":
+        return cls.checked(stamp_ns, joints, np.ones(len(JOINTS)))
 
     @classmethod
     def from_landmarks(
