@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,12 @@ class Geometry:
     """Made for one frame, and so not worth antialiasing."""
 
 
+class Haze(NamedTuple):
+    colour: Colour = (0.0, 0.0, 0.0)
+    sight_m: float = math.inf
+    """The distance at which 1/e of a thing's own colour is left."""
+
+
 @dataclass(frozen=True)
 class Paint:
     colour: Colour
@@ -44,6 +50,7 @@ class Paint:
     """Whether the picture has no detail fine enough to shimmer, which makes it cheaper to draw."""
     is_live: bool = False
     """Whether the item will have another picture soon, as a video does."""
+    haze: Haze = Haze()  # noqa: RUF009 (a tuple)
 
     @property
     def tint(self) -> Colour:

@@ -23,7 +23,8 @@ from courtside_core.vectors import Vec3
 from courtside_sports.figure import GRIP
 from courtside_sports.seats import seated
 
-ACTIVITIES = sorted(m.name for m in pkgutil.iter_modules([str(Path(__file__).parent)]) if m.ispkg)
+_PACKAGES = {m.name for m in pkgutil.iter_modules([str(Path(__file__).parent)]) if m.ispkg}
+ACTIVITIES = sorted(_PACKAGES - {"outdoors"})  # which is what several of them share
 
 
 def load_activity(name: str) -> ModuleType:

@@ -10,7 +10,7 @@ layout(location = 6) in vec4 next_face;  // and whether the edge serves both fac
 uniform mat4 clip_from_arena;
 uniform vec3 eye;
 uniform vec2 pixel_size;
-uniform vec4 item[4];  // position and lighting; orientation; size and gloss; tint and opacity
+uniform vec4 item[5];  // position and lighting; orientation; size and gloss; tint and opacity; haze
 out vec2 picture_at;
 out vec4 shade;
 
@@ -29,6 +29,7 @@ void main() {
     float light = 0.56 + 0.3 * dot(outwards, TO_LAMPS) + 0.3 * max(dot(outwards, to_eye), 0.0);
     float shine = pow(max(dot(outwards, normalize(TO_LAMPS + to_eye)), 0.0), 24.0);
     shade = vec4(colour * item[3].rgb * mix(1.0, light, item[0].w) + item[2].w * shine, item[3].a);
+    shade.rgb = mix(item[4].rgb, shade.rgb, exp(-item[4].w * distance(eye, in_arena)));
     picture_at = place;
     gl_Position = clip_from_arena * vec4(in_arena, 1.0);
 #ifdef FRINGE

@@ -23,7 +23,7 @@ Placed = tuple[Item, Pose]  # in the arena
 _MOST_KEPT = 512  # meshes, and textures
 _THINNEST_M = 1e-5
 _MOST_POINTS_AT_LOW = 10_000
-_ROW_BYTES = 64
+_ROW_BYTES = 80
 
 
 class _Draw(NamedTuple):
@@ -81,6 +81,7 @@ class Painter:
                 *size[1:],
             )
             rows += (paint.gloss, *paint.tint, paint.opacity)
+            rows += (*paint.haze.colour, 1 / paint.haze.sight_m)
         edges.sort(key=lambda draw: draw.variant)
         self._rows = np.array(rows, np.float32)
         self._placed_surfaces = [
@@ -108,7 +109,7 @@ class Painter:
                         GL.glUniform2f(program["pixel_size"], 2 / size[0], 2 / size[1])
                 if texture:
                     self._bind_texture(GL.GL_TEXTURE_2D, texture)
-                self._set_item(location, 4, first_row + row * _ROW_BYTES)
+                self._set_item(location, 5, first_row + row * _ROW_BYTES)
                 self._bind_array(array)
                 self._draw_elements(GL.GL_TRIANGLES, count, GL.GL_UNSIGNED_INT, None)
 
