@@ -3,6 +3,8 @@ import random
 import select
 import socket
 import struct
+import subprocess
+import sys
 import time
 
 import pytest
@@ -159,3 +161,14 @@ def test_the_udp_listener_takes_packets_from_its_tracker_alone():
     assert abs(sample.stamp_ns - time.time_ns()) < 30_000 * MS
     assert listener.facts() == {"senders": "127.0.0.1, 127.0.0.2", "packets refused": 1}
     listener.close()
+
+
+def test_the_port_of_a_line_that_crashed_leads_to_nobody_elses(tmp_path):
+    crash = (
+        "import os, pathlib, sys; from courtside_devices.virtual_line import VirtualLine;"
+        "VirtualLine(pathlib.Path(sys.argv[1]), 9600); os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", crash, tmp_path / "crashed"], check=True, timeout=60)
+    other = VirtualLine(tmp_path / "other", 9600)  # which is given the terminal that fell free
+    assert (tmp_path / "other").exists() and not (tmp_path / "crashed").exists()
+    other.close()

@@ -20,7 +20,8 @@ class VirtualLine:
         tty.setraw(self._host_end)
         os.set_blocking(self._device_end, False)
         port.unlink(missing_ok=True)
-        port.symlink_to(os.ttyname(self._host_end))
+        # A link to /dev/pts would outlive a crash, and then lead to somebody else's terminal.
+        port.symlink_to(f"/proc/{os.getpid()}/fd/{self._host_end}")
         self._on_the_wire: deque[tuple[int, bytes]] = deque()
         self.busy_until_ns = 0
 
