@@ -21,6 +21,7 @@ class Probe(Node):
         super().__init__("probe", context=context)
         self._spinner = SingleThreadedExecutor(context=context)
         self._spinner.add_node(self)
+        self._clients_by_name = {}
 
     def now_ns(self):
         return self.get_clock().now().nanoseconds
@@ -45,16 +46,24 @@ class Probe(Node):
             self._spinner.spin_once(timeout_sec=0.05)
         return result
 
-    def call(self, service, kind, **request):
-        client = self.create_client(kind, service)
+    def call(self, service, kind, *, harmless=False, **request):
+        """A `harmless` request is repeated: a killed node's service seems ready for a while."""
+        if service not in self._clients_by_name:
+            self._clients_by_name[service] = self.create_client(kind, service)
+        client, replies, began_s = self._clients_by_name[service], [], time.monotonic()
         self.wait_for(client.service_is_ready, service)
-        reply = client.call_async(kind.Request(**request))
-        self.wait_for(reply.done, f"a reply from {service}", 30)
-        return reply.result()
+
+        def answered():
+            if not replies or (harmless and len(replies) < time.monotonic() - began_s):
+                replies.append(client.call_async(kind.Request(**request)))
+            return [reply.result() for reply in replies if reply.done()]
+
+        return self.wait_for(answered, f"a reply from {service}", 60)[0]
 
     def set(self, node, **value):
         parameters = [Parameter(name, value=v).to_parameter_msg() for name, v in value.items()]
-        return self.call(f"/{node}/set_parameters", SetParameters, parameters=parameters).results[0]
+        service = f"/{node}/set_parameters"
+        return self.call(service, SetParameters, harmless=True, parameters=parameters).results[0]
 
 
 @contextmanager

@@ -174,11 +174,12 @@ def test_two_simulated_participants_go_through_a_study(courtside, probe, open_pa
 
     def ask(command, **arguments):
         given = {"command": command, "arguments": json.dumps(arguments)}
-        return probe.call(topics.STUDY_SERVICE, Command, **given)
+        return probe.call(topics.STUDY_SERVICE, Command, harmless=command == "state", **given)
 
     def start_and_pause():
         """As a script does it, since a busy browser could miss so short a block."""
         probe.wait_for(lambda: pause.service_is_ready() and states, "the referee")
+        assert ask("state").success
         assert ask("start", code="P01").success
         probe.wait_for(lambda: states[-1].phase in ("ready", "trial"), "the block")
         pause.call_async(Trigger.Request())
