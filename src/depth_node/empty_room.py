@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
 from courtside_core.errors import CourtsideError
-from courtside_devices.depth.files import parse_file
+from courtside_core.files import parse_file
 from courtside_devices.depth.frame import FARTHEST_MM, Millimetres, check_size
 
 FRAMES_TO_LEARN = 20

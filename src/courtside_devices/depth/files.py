@@ -3,24 +3,22 @@
 import io
 import re
 import warnings
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from courtside_core.errors import CourtsideError
+from courtside_core.files import parse_file
 from courtside_core.pinhole import Lens, Pinhole
 from courtside_core.rig.camera import Intrinsics
 from courtside_devices.depth import pcd, sr4000
 from courtside_devices.depth.frame import DepthFrame, check_size, from_depth_image, from_records
 
 LARGEST_PICTURE_BYTES = 64_000_000
-
-Parsed = TypeVar("Parsed")
 
 
 def files_matching(pattern: Path) -> list[Path]:
@@ -52,20 +50,6 @@ def read_frame(
     if colour.shape[:2] != frame.depth_mm.shape:
         raise CourtsideError(f"{colour_path} should be the same size as {path.name}")
     return frame._replace(colour=colour)
-
-
-def parse_file(path: Path, largest_bytes: int, parse: Callable[[bytes], Parsed]) -> Parsed:
-    """Every error names the file."""
-    try:
-        if path.stat().st_size > largest_bytes:
-            raise CourtsideError(f"it is larger than the limit of {largest_bytes} bytes")
-        if not path.is_file():
-            raise CourtsideError("it is not a file")
-        return parse(path.read_bytes())
-    except OSError as error:
-        raise CourtsideError(f"cannot read {path}: {error.strerror}") from None
-    except CourtsideError as error:
-        raise CourtsideError(f"{path}: {error}") from None
 
 
 def _parse_depth_png(lens: Intrinsics | None, data: bytes) -> DepthFrame:
