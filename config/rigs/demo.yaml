@@ -6,3 +6,6 @@ player1:
 player2:
   seat: bot
   display: {window: false}
+activities:
+  workbench:
+    ends_after: 4

@@ -95,6 +95,18 @@ def calibrate(
         run_calibration(what, rig, player, screen, probe, tip_m)
 
 
+@app.command()
+def marker(
+    file: Annotated[Path, typer.Argument(help="A new PDF file.")],
+    id: Annotated[int, typer.Option(min=0, max=49)] = 0,
+    size_m: Annotated[float, typer.Option(min=0.02, max=2, help="Of the black square.")] = 0.15,
+) -> None:
+    """Make an ArUco marker to print, by which a camera finds where it is."""
+    from courtside_cli.marker import write_marker
+
+    write_marker(file, id, size_m)
+
+
 _Sport = Annotated[str, typer.Option(metavar="NAME", help="Whose ball and court.")]
 _OpenTable = Annotated[
     bool, typer.Option("--open-table", help="Make the table an endless plane with no net.")

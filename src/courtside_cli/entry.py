@@ -14,6 +14,9 @@ _EXTRAS = {
     "matplotlib": "scipy matplotlib",
     "open3d": "open3d-cpu",
     "av": "av",
+    "cv2": "mujoco opencv-contrib-python",
+    "mujoco": "mujoco opencv-contrib-python",
+    "pocketsphinx": "pocketsphinx",
     "xr": "pyopenxr",
     "mediapipe": "mediapipe==0.10.14",
 }

@@ -18,6 +18,18 @@ class Pinhole(NamedTuple):
     cx: float
     cy: float
 
+    def scaled(self, zoom: float) -> "Pinhole":
+        """The same view, with more pixels or fewer."""
+        width, height, fx, fy, cx, cy = self
+        centre = (cx + 0.5) * zoom - 0.5, (cy + 0.5) * zoom - 0.5
+        return Pinhole(round(width * zoom), round(height * zoom), fx * zoom, fy * zoom, *centre)
+
+    def framed(self, width: int, height: int) -> "Pinhole":
+        """The same view, as large as it fits in the middle of another picture."""
+        inner = self.scaled(min(width / self.width, height / self.height))
+        cx, cy = inner.cx + (width - inner.width) / 2, inner.cy + (height - inner.height) / 2
+        return Pinhole(width, height, inner.fx, inner.fy, cx, cy)
+
 
 class Lens(NamedTuple):
     pinhole: Pinhole

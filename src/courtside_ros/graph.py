@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import IO
 
@@ -15,7 +16,7 @@ from courtside_devices.is900.budget import check_serial_lines
 from courtside_ros.arguments import Launch, has_display
 from courtside_ros.installation import shared_file
 from courtside_ros.network import checkpoint_file, claim_domain, plan_network
-from courtside_sports.game import load_activity
+from courtside_sports.game import Game, load_activity
 
 RESTART_DELAY_S = 0.5
 MOST_RESTARTS = 10
@@ -82,6 +83,8 @@ def describe_nodes(launch: Launch) -> list[NodeDescription]:
             )
         if player.more_cameras:
             own.append(NodeDescription("fusion_node", f"player{number}_fusion", its))
+        if player.microphone and launch.game.words:
+            own.append(NodeDescription("voice_node", f"player{number}_voice", its))
         if player.display:
             has_window = launch.has_window(number)
             own.append(NodeDescription("render_node", f"player{number}_render", its, has_window))
@@ -101,7 +104,16 @@ def prepare(launch: Launch) -> Graph:
     if launch.arguments.study or launch.arguments.protocol:
         _check_study(launch)
     check_serial_lines(launch.game.rig)
+    if launch.game.augmented:
+        _check_augmented(launch.game)
     return prepare_nodes(describe_nodes(launch), launch.arguments.rviz, launch.sites.opening)
+
+
+def _check_augmented(game: Game) -> None:
+    """Its model file, and the extras."""
+    game.scene()
+    if any(player.camera and player.camera.marker for player in game.rig.players.values()):
+        import_module("courtside_devices.aruco")
 
 
 def _check_study(launch: Launch) -> None:

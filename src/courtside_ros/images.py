@@ -3,17 +3,20 @@
 from typing import Any
 
 import numpy as np
-from courtside.msg import BodyMesh
+from courtside import msg
 from numpy.typing import NDArray
 from sensor_msgs.msg import CameraInfo, Image, PointCloud2, PointField
 from std_msgs.msg import Header
 
+from courtside_core.augmented import CameraView
 from courtside_core.errors import CourtsideError
 from courtside_core.pinhole import Lens, Pinhole
 from courtside_core.vectors import ZERO, Vec3
+from courtside_ros import messages
 
 Mesh = tuple[NDArray[np.float32], NDArray[np.uint32]]
 
+_WIDEST_VIEW_PX = 4096
 _ENCODINGS = {
     "16UC1": ("u2", 1),
     "32FC1": ("f4", 1),
@@ -92,6 +95,30 @@ def from_camera_info(info: CameraInfo, *, rectified: bool = False) -> Lens:
     )
 
 
+def to_camera_view(stamp_ns: int, view: CameraView) -> msg.CameraView:
+    header = messages.to_header(stamp_ns)
+    return msg.CameraView(
+        header=header,
+        optical=messages.to_pose(view.arena_from_optical),
+        info=to_camera_info(header, view.lens),
+        colour=to_image(header, view.colour, "rgb8"),
+        depth=to_image(header, view.depth_mm, "16UC1"),
+    )
+
+
+def from_camera_view(view: msg.CameraView) -> CameraView:
+    pose, lens = messages.from_pose(view.optical), from_camera_info(view.info).pinhole
+    images = [(each.encoding, each.width, each.height) for each in (view.colour, view.depth)]
+    if images != [("rgb8", *lens[:2]), ("16UC1", *lens[:2])] or max(lens[:2]) > _WIDEST_VIEW_PX:
+        raise CourtsideError(
+            f"a view needs rgb8 and 16UC1 images of its info's size, up to {_WIDEST_VIEW_PX}"
+        )
+    if not (pose.is_sound() and 1 < min(lens.fx, lens.fy) <= max(map(abs, lens[2:])) < 1e6):
+        raise CourtsideError("a view needs a finite position, a unit quaternion and a real lens")
+    depth_mm = from_image(view.depth)[..., 0].astype(np.uint16, copy=False)
+    return CameraView(pose.normalised(), lens, from_image(view.colour), depth_mm)
+
+
 def to_cloud(header: Header, points: NDArray[np.float32]) -> PointCloud2:
     """From rows and columns of x, y, z and packed colour."""
     height, width = points.shape[:2]
@@ -105,13 +132,13 @@ def from_cloud(cloud: PointCloud2) -> NDArray[np.float32]:
     return np.frombuffer(cloud.data, np.float32).reshape(cloud.height, cloud.width, 4)
 
 
-def to_body_mesh(header: Header, mesh: Mesh) -> BodyMesh:
-    message = BodyMesh(vertices=to_cloud(header, mesh[0][None]))
+def to_body_mesh(header: Header, mesh: Mesh) -> msg.BodyMesh:
+    message = msg.BodyMesh(vertices=to_cloud(header, mesh[0][None]))
     message.triangles.frombytes(mesh[1].tobytes())
     return message
 
 
-def from_body_mesh(mesh: BodyMesh) -> Mesh:
+def from_body_mesh(mesh: msg.BodyMesh) -> Mesh:
     points, corners = from_cloud(mesh.vertices).reshape(-1, 4), np.array(mesh.triangles, np.uint32)
     if len(corners) % 3 or (corners >= len(points)).any():
         raise CourtsideError("a mesh's triangles must be threes of its own vertices")

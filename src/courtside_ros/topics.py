@@ -7,6 +7,7 @@ from builtin_interfaces.msg import Duration
 from courtside.msg import (
     BallState,
     BodyMesh,
+    CameraView,
     Contact,
     Event,
     Events,
@@ -94,6 +95,7 @@ HEADSET_POSES = Topic("/playerN/headset/poses", TFMessage, reliable(100))
 HEADSET_JOY = Topic("/playerN/headset/joy", Joy, reliable(100))
 POINTS = Topic("/playerN/depth/points", PointCloud2, reliable(2))
 RAW_POINTS = Topic("/playerN/depth/raw_points", PointCloud2, reliable(1))
+VIEW = Topic("/playerN/depth/view", CameraView, reliable(1))
 STREAM = Topic("/playerN/depth/compressed", CompressedImage, best_effort(1))
 STREAM_LEVEL = Topic("/playerN/depth/wanted_level", String, best_effort(4))
 BODY_MESH = Topic("/playerN/body/mesh", BodyMesh, reliable(1))

@@ -12,6 +12,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from courtside_core.activity import Controls, CourtLines, Performer, Rules, Scene, World
+from courtside_core.augmented import Augmented
 from courtside_core.cache import cache_folder
 from courtside_core.documents import Document, Section, explain, merged
 from courtside_core.errors import CourtsideError, not_one_of
@@ -21,7 +22,7 @@ from courtside_core.rig import Rig, Seat
 from courtside_core.sound import Sounds
 from courtside_core.vectors import Vec3
 from courtside_sports.figure import GRIP
-from courtside_sports.seats import seated
+from courtside_sports.seats import seated, with_one_simulated_camera
 
 _PACKAGES = {m.name for m in pkgutil.iter_modules([str(Path(__file__).parent)]) if m.ispkg}
 ACTIVITIES = sorted(_PACKAGES - {"outdoors"})  # which is what several of them share
@@ -61,7 +62,7 @@ class Game:
     ) -> "Game":
         """`seats` and `settings` override the rig's. With no rig file, both seats are external."""
         module = load_activity(activity)
-        rig, from_rig = Rig(), {}
+        rig, from_rig, folder = Rig(), {}, Path()
         if rig_file:
             document = Document(rig_file)
             rig = document.validate(Rig, document.content)
@@ -69,15 +70,20 @@ class Game:
             for key in rig.activities.keys() - {name, *ACTIVITIES}:
                 reason = f"unknown activity. {not_one_of(key, {name, *ACTIVITIES})}"
                 raise document.error_at(("activities", key), reason)
-            from_rig = rig.activities.get(name, {})
+            from_rig, folder = rig.activities.get(name, {}), rig_file.parent
             document.validate(module.Settings, from_rig, ("activities", name))
         try:
-            chosen: Section = module.Settings.model_validate(merged(from_rig, settings))
+            chosen: Section = module.Settings.model_validate(
+                merged(from_rig, settings),
+                context={"folder": folder, "overridden": settings.keys()},
+            )
         except ValidationError as error:
             keys, reason = explain(error)
             raise CourtsideError(f"{'.'.join(map(str, keys))}: {reason}") from None
         ports = simulated_ports or cache_folder("ports")
         rig = seated(rig, seats or {}, ports, getattr(module, "NEEDS_BODIES", False))
+        if room := getattr(module, "AUGMENTED", None):
+            rig = with_one_simulated_camera(rig, room.marker)
         return cls(module, rig, chosen, seed)
 
     @property
@@ -92,6 +98,15 @@ class Game:
     def grip(self) -> Vec3:
         """Where the wrist is, in the racquet's frame."""
         return getattr(self.activity, "GRIP", GRIP)
+
+    @property
+    def augmented(self) -> Augmented | None:
+        return getattr(self.activity, "AUGMENTED", None)
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The spoken commands that its world obeys."""
+        return getattr(self.activity, "WORDS", ())
 
     def random(self, *purpose: int) -> np.random.Generator:
         """A stream of its own for each purpose, all fixed by the seed."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from courtside_core.errors import CourtsideError
 from courtside_core.names import ACTED_SKELETON
 from courtside_core.rig import Player, Rig, Seat
-from courtside_core.rig.camera import Camera
+from courtside_core.rig.camera import Camera, Marker
 from courtside_core.rig.display import Display, Screen
 from courtside_core.rig.skeletons import SkeletonSource
 from courtside_core.rig.trackers import Sensor, Tracker
@@ -49,10 +49,26 @@ def seated(rig: Rig, seats: dict[int, Seat], simulated_ports: Path, needs_bodies
         if needs_bodies and seat in ("bot", "mouse"):
             topic = ACTED_SKELETON.replace("N/", f"{number}/")
             changes["skeletons"] = [SkeletonSource(type="skeleton", topic=topic)]
-        players[name] = kept.model_copy(update=changes | {"sound": player.sound})
+        hearing = {
+            "sound": player.sound,
+            "microphone": None if seat == "bot" else player.microphone,
+        }
+        players[name] = kept.model_copy(update=changes | hearing)
     used = {sensor.tracker for player in players.values() for sensor in player.sensors.values()}
     trackers = {name: tracker for name, tracker in trackers.items() if name in used}
     return rig.model_copy(update={"trackers": trackers, **players})
+
+
+def with_one_simulated_camera(rig: Rig, marker: Marker) -> Rig:
+    """Bots that share a room share a camera, and need none if there is a real one."""
+    has_one = any(player.camera and player.seat != "bot" for player in rig.players.values())
+    players = {}
+    for number, player in rig.players.items():
+        if player.seat == "bot" and player.camera:
+            camera = player.camera.model_copy(update={"placement": None, "marker": marker})
+            changes: dict[str, object] = {"camera": None if has_one else camera, "more_cameras": {}}
+            players[f"player{number}"], has_one = player.model_copy(update=changes), True
+    return rig.model_copy(update=players)
 
 
 def _simulated_devices(name: str, player: Player) -> dict[str, object]:

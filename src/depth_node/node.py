@@ -1,9 +1,11 @@
 """depth_node: a camera's frames in, the player's cloud out."""
 
 import threading
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from courtside_core.augmented import CameraView
 from courtside_core.compiled import compiling
 from courtside_core.errors import CourtsideError
 from courtside_core.names import frame_of
@@ -20,10 +22,16 @@ from depth_node.room_keeper import RoomKeeper
 from depth_node.ros_sources import CloudSource, ImageSource
 from depth_node.sources import Capture, FileSource, Source, Sr4000Source
 from depth_node.stream import Stream
+from depth_node.surveyor import Surveyor
+from depth_node.view import view_of, without_holes
+
+if TYPE_CHECKING:
+    from depth_node.locating import Locator
 
 
 class DepthNode(Node):
     _tf: TfListener | None = None
+    _locator: "Locator | None" = None
     _points = 0
     _fault = ""
 
@@ -39,10 +47,19 @@ class DepthNode(Node):
         self._optical = frame_of(player, f"camera_{name}_optical" if name else "camera_optical")
         self._stream = Stream(self, player, name) if self.launch.sites.hosts else None
         self._keeper = RoomKeeper(self, player, name, camera)
+        self._views = None if name else self.publisher(topics.VIEW.of(player))
+        self._arena_from_station = self.game.arena_from_station(player)
+        surveys = self.game.augmented and not name and player == self.game.rig.filmed_by(0)
+        self._surveyor = Surveyor(self) if surveys else None
+        if camera.marker:
+            from depth_node.locating import Locator  # OpenCV is an extra
+
+            self._locator = Locator(camera.marker)
+        is_on_tf = not (camera.placement or camera.marker)
         with compiling():
             _warm_up(camera)
-            if camera.placement is None or camera.colour_info_topic:
-                self._tf = TfListener(self, moving=camera.placement is None)
+            if is_on_tf or camera.colour_info_topic:
+                self._tf = TfListener(self, moving=is_on_tf)
         self._source = self._open_source(camera)
 
     def work(self, stopping: threading.Event) -> None:
@@ -71,29 +88,46 @@ class DepthNode(Node):
             self.counts["refusals"] += 1
             self.get_logger().warning(self._fault, throttle_duration_sec=10.0)
 
+    @property
+    def _is_watched(self) -> bool:
+        return bool(self._views and self._views.get_subscription_count())
+
     def _use(self, capture: Capture) -> None:
         wants_player = self._clouds.get_subscription_count() or (
             self._stream and self._stream.is_due
         )
         wants_raw = self._raw_clouds.get_subscription_count()
-        if not (wants_player or wants_raw or self._keeper.is_learning):
+        wants_view = self._is_watched or (self._surveyor and self._surveyor.is_due)
+        if not (wants_player or wants_raw or wants_view or self._keeper.is_learning):
             return
         frame = capture.decode()
         self._keeper.see(frame.depth_mm)
         if wants_raw:
             header = messages.to_header(capture.stamp_ns, self._optical)
             self._raw_clouds.publish(images.to_cloud(header, whole_cloud(frame)))
-        if wants_player:
-            self._publish(capture, frame)
-
-    def _publish(self, capture: Capture, frame: DepthFrame) -> None:
-        room_mm = self._keeper.background_mm(frame.depth_mm.shape)
-        pose = self._pose(capture, frame)
-        cloud = player_cloud(frame, self._camera, pose, room_mm)
+        if not (wants_player or wants_view):
+            return
+        view = view_of(frame) if wants_view or self._locator else None
+        pose = self._pose(capture, frame, view)
         by_driver = self._camera.type in ("images", "cloud")  # and so by this machine's own clock
-        header = messages.to_header(
-            capture.stamp_ns + by_driver * self.clock_offset_ns, self._station
-        )
+        stamp_ns = capture.stamp_ns + by_driver * self.clock_offset_ns
+        if view:
+            self._augment(stamp_ns, view, self._arena_from_station @ pose)
+        if wants_player:
+            self._publish(stamp_ns, frame, pose)
+
+    def _augment(self, stamp_ns: int, view: CameraView, arena_from_depth: Pose) -> None:
+        view = view._replace(arena_from_optical=arena_from_depth @ view.arena_from_optical)
+        if self._views and self._is_watched:
+            whole = view._replace(depth_mm=without_holes(view.depth_mm))
+            self._views.publish(images.to_camera_view(stamp_ns, whole))
+        if self._surveyor and self._surveyor.is_due:
+            self._surveyor.look(view)
+
+    def _publish(self, stamp_ns: int, frame: DepthFrame, pose: Pose) -> None:
+        room_mm = self._keeper.background_mm(frame.depth_mm.shape)
+        cloud = player_cloud(frame, self._camera, pose, room_mm)
+        header = messages.to_header(stamp_ns, self._station)
         if self._clouds.get_subscription_count():
             self._clouds.publish(images.to_cloud(header, cloud))
         if self._stream and self._stream.is_due:
@@ -101,8 +135,10 @@ class DepthNode(Node):
         self._points = cloud.shape[0] * cloud.shape[1]
         self.counts["clouds"] += 1
 
-    def _pose(self, capture: Capture, frame: DepthFrame) -> Pose:
+    def _pose(self, capture: Capture, frame: DepthFrame, view: CameraView | None) -> Pose:
         """Of the optical frame, in the station."""
+        if self._locator and view:
+            return self._arena_from_station.inverse() @ self._locator.arena_from_optical(view)
         if self._camera.placement or self._tf is None:
             return self._camera.station_from_optical
         with self._tf.lock:

@@ -12,7 +12,8 @@ from courtside_core.compiled import compiling
 from courtside_core.errors import CourtsideError
 from courtside_core.names import ARENA, PLAYERS
 from courtside_core.perception import Perception
-from courtside_core.state import BallState, Event
+from courtside_core.pose import Transform
+from courtside_core.state import BallState, Event, Snapshot
 from courtside_core.timeline import Committed, Timeline
 from courtside_ros import messages, topics, wire
 from courtside_ros.main_loop import run_node
@@ -36,7 +37,7 @@ class PhysicsNode(Node):
             self._world, self._stand_in = game.world(), game.world()
             self._frames = TfListener(self, self._step, moving_topic=topics.EVERY_TF).frames
         self._stepped_ns = self._patient_until_ns = self.now_ns()
-        self._state_due_ns = self._heartbeat_due_ns = self._worst_lag_ns = 0
+        self._state_due_ns = self._heartbeat_due_ns = self._worst_lag_ns = self._framed_ns = 0
         lateness_ns = round(game.rig.lateness_limit_ms * MS)
         self._timeline = Timeline(self._world, self._frames, lateness_ns, self._stepped_ns)
         self._foreseen: list[Event] = []
@@ -46,6 +47,7 @@ class PhysicsNode(Node):
 
         self._states = self.publisher(topics.BALL_STATE)
         self._bodies = self.publisher(topics.WORLD_STATE)
+        self._tf = self.publisher(topics.TF)
         self._contacts = self.publisher(topics.BALL_CONTACTS)
         self._events = self.publisher(topics.WORLD_EVENTS)
         self._journal = self.publisher(topics.JOURNAL)
@@ -117,6 +119,7 @@ class PhysicsNode(Node):
             self._state_due_ns = now_ns + STATE_PERIOD_NS - now_ns % STATE_PERIOD_NS
             if world.bodies:
                 self._bodies.publish(messages.to_world_state(now_ns, world))
+            self._publish_frames(world)
         for event in committed:
             if event.ball and event.ball.removed:
                 self._publish_ball(event.ball)
@@ -126,6 +129,13 @@ class PhysicsNode(Node):
             if ball.id in changed and not ball.held_by and self._paths.get_subscription_count():
                 path = self._world.forecast(ball).tolist()
                 self._paths.publish(wire.encode_path(ball.stamp_ns, path))
+
+    def _publish_frames(self, world: Snapshot) -> None:
+        bodies = [(name, pose) for name, pose in world.bodies.items() if name.startswith("world/")]
+        if bodies and world.stamp_ns > self._framed_ns:
+            self._framed_ns = world.stamp_ns
+            links = [Transform(world.stamp_ns, ARENA, *body) for body in bodies]
+            self._tf.publish(wire.encode_transforms(links))
 
     def _publish_ball(self, ball: BallState) -> None:
         self._states.publish(wire.encode_ball(ball))

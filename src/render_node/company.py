@@ -20,7 +20,8 @@ _STALE_NS = SECOND
 
 class Company:
     def __init__(self, node: Node, viewer: int) -> None:
-        self._node, self._others = node, [player for player in PLAYERS if player != viewer]
+        self._node, self._is_augmented = node, bool(node.game.augmented)
+        self._others = [player for player in PLAYERS if player != viewer or self._is_augmented]
         self._heard: dict[tuple[int, str], tuple[int, Any]] = {}
         self._feeds: list[CloudFeed] = []
         own = viewer and node.publisher(topics.CHAT.of(viewer))
@@ -32,7 +33,8 @@ class Company:
 
     def want(self, allowed: Opponent) -> None:
         """Pictures of people are asked for only once they may be shown."""
-        for player in self._others if allowed in ("mesh", "surface") and not self._feeds else ():
+        may_show = allowed in ("mesh", "surface") and not self._is_augmented
+        for player in self._others if may_show and not self._feeds else ():
             self._feeds.append(CloudFeed(self._node, player, "", partial(self._on_cloud, player)))
             if self._node.launch.sites.is_here(f"player{player}_fusion"):
                 self._node.subscribe(topics.BODY_MESH.of(player), partial(self._on_mesh, player))

@@ -13,6 +13,9 @@ uniform vec2 pixel_size;
 uniform vec4 item[5];  // position and lighting; orientation; size and gloss; tint and opacity; haze
 out vec2 picture_at;
 out vec4 shade;
+#ifdef AUGMENTED
+out vec3 on_screen;  // clip x, y and w, which is the depth in metres
+#endif
 
 const vec3 TO_LAMPS = vec3(0.0, 0.33, 0.94);
 
@@ -41,5 +44,8 @@ void main() {
     gl_Position.xy += side * edge.w * gl_Position.w * pixel_size * away / (length(away) + 1e-20);
     gl_Position.z -= 2e-5 + 2e-3 * edge.w * own_face.w;  // in front of the faces that it lies on
     shade.a *= 1.0 - edge.w;
+#endif
+#ifdef AUGMENTED
+    on_screen = gl_Position.xyw;
 #endif
 }

@@ -22,6 +22,7 @@ from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
 from courtside_ros.tf_listener import TfListener
 from courtside_ros.world_view import WorldView
+from render_node.augmenting import AugmentedStaging, ViewFeed
 from render_node.cameras import Cameras
 from render_node.company import Company
 from render_node.director import SPECTATOR, Director
@@ -56,8 +57,15 @@ class RenderNode(Node):
             raise CourtsideError(f"the rig gives player{player} no display")
         director = None if player else Director(is_free=self.launch.arguments.spectator == "free")
         self._operator = director and Operator(self, director)
+        room = self.game.augmented if player else None
+        self._real = room and ViewFeed(self, player)
         with compiling():
-            self._staging, self._tf = Staging(self.game, player, director), TfListener(self)
+            self._staging = (
+                AugmentedStaging(self.game, player, room)
+                if room
+                else Staging(self.game, player, director)
+            )
+            self._tf = TfListener(self)
             lit_surface(np.zeros((2, 2, 4), np.float32))
         self._switches, self._view = Switches(self, display), WorldView(self)
         self._cameras = Cameras(self, player)
@@ -150,6 +158,7 @@ class RenderNode(Node):
             self._company.present(now_ns),
             self._company.chat.lines(now_ns),
             self._poster.items if self._poster else [],
+            self._real.latest(now_ns) if self._real else None,
         )
         with self._tf.lock:
             frames, view = self._tf.frames, self._view

@@ -8,11 +8,13 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from OpenGL import EGL, GL
 
+from courtside_core.augmented import CameraView
 from courtside_core.pose import Floats, Pose
 from courtside_core.scene import Geometry, Item, Paint, Pixels
 from courtside_core.shapes import geometry_of
 from courtside_core.vectors import Vec3, norm, sub
 from render_node import fringe
+from render_node.backdrop import Backdrop
 from render_node.gl import Mesh, Program, Size, make_texture
 from render_node.projection import View
 from render_node.surface import Surface, lit_surface
@@ -41,6 +43,7 @@ class Painter:
         self._meshes: dict[Geometry | str, tuple[Geometry, Mesh, Mesh | None]] = {}
         self._surfaces: dict[str, tuple[Surface, Level, Mesh]] = {}
         self._placed_surfaces: list[tuple[Mesh, Any]] = []
+        self._backdrop, self._is_augmented = cache(Backdrop), False
         self._passes: tuple[list[_Draw], ...] = ()
         # PyOpenGL's wrappers would take most of a frame's Python time in the inner loop.
         self._set_item = _bare(b"glUniform4fv", c_int, c_int, c_void_p)
@@ -57,9 +60,13 @@ class Painter:
         eye: Vec3,
         pixel_rad: float,
         level: Level,
+        real: CameraView | None = None,
     ) -> None:
         """Take one frame's content. See-through items are drawn in the order given."""
         self._make_room()
+        self._is_augmented = real is not None
+        if real:
+            self._backdrop().load(real)
         solid, edges, see_through = self._passes = [], [], []
         rows: list[float] = []
         for row, (item, pose) in enumerate(items):
@@ -94,12 +101,14 @@ class Painter:
         GL.glEnable(GL.GL_CULL_FACE)
         matrix, first_row = clip_from_arena.astype(np.float32), self._rows.ctypes.data
         aimed: set[tuple[str, str]] = set()
+        if backdrop := self._is_augmented and self._backdrop():
+            backdrop.draw(self._program("backdrop", mode), view.lens)
 
         def draw_all(draws: list[_Draw]) -> None:
             in_use, location = None, -1
             for variant, texture, array, count, row in draws:
                 if variant != in_use:
-                    program = self._program("item", *variant, mode)
+                    program = self._program("item", *variant, mode, "AUGMENTED" if backdrop else "")
                     GL.glUseProgram(program.id)
                     in_use, location = variant, program["item"]
                     if variant not in aimed:
@@ -107,6 +116,8 @@ class Painter:
                         GL.glUniformMatrix4fv(program["clip_from_arena"], 1, True, matrix)
                         GL.glUniform3f(program["eye"], *view.arena_from_optical.position)
                         GL.glUniform2f(program["pixel_size"], 2 / size[0], 2 / size[1])
+                        if backdrop:
+                            backdrop.aim(program, view.lens)
                 if texture:
                     self._bind_texture(GL.GL_TEXTURE_2D, texture)
                 self._set_item(location, 5, first_row + row * _ROW_BYTES)

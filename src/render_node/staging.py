@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from courtside_core import menu
+from courtside_core.augmented import CameraView
 from courtside_core.clock import MS
 from courtside_core.frames import FrameTree
 from courtside_core.names import ARENA, PLAYERS, frame_of
@@ -40,6 +41,7 @@ class News(NamedTuple):
     people: Mapping[int, Presence] = {}
     chat: tuple[str, ...] = ()
     posters: Sequence[Item] = ()
+    view: CameraView | None = None
 
 
 class Stage(NamedTuple):
@@ -47,6 +49,8 @@ class Stage(NamedTuple):
     head: Pose
     items: list[Placed]
     clouds: dict[str, tuple[Surface, Pose]]
+    view: CameraView | None = None
+    """The real picture that it is drawn into, if any."""
 
 
 class Staging:
@@ -83,9 +87,8 @@ class Staging:
         station, head = self._viewpoint(seen_ns, world, news.match, sightings, display)
 
         things = self._scene.action(world, news.match, self._player)
-        others = {n: news.people.get(n, Presence()) for n in PLAYERS if n != self._player}
         people, clouds = appearances(
-            others, sightings, head.position, display.opponent, self._game.grip
+            self._people(news), sightings, head.position, display.opponent, self._game.grip
         )
         things = [*things, *people, *self._ball_aids(world, things, head.position, display)]
         if self._player:
@@ -105,6 +108,9 @@ class Staging:
 
     def _letter(self, label: Label) -> Item:
         return as_panel(replace(label, text=self._game.rig.with_names(label.text)))
+
+    def _people(self, news: News) -> Mapping[int, Presence]:
+        return {n: news.people.get(n, Presence()) for n in PLAYERS if n != self._player}
 
     def _viewpoint(
         self,

@@ -15,8 +15,15 @@ _EYE_NAMES = {LEFT: "left", RIGHT: "right", BETWEEN: ""}
 
 def views_of(stage: Stage, display: Display, screen: str) -> list[View]:
     """Left, right, and between them."""
-    eyes = eyes_of(stage.head, display.eye_distance_m)
-    return [view_from(eye, display.screens[screen], stage.station) for eye in eyes]
+    return [_view_of(stage, display, screen, eye) for eye in (LEFT, RIGHT, BETWEEN)]
+
+
+def _view_of(stage: Stage, display: Display, screen: str, eye: int) -> View:
+    """A camera has one picture for both eyes."""
+    if real := stage.view:
+        return View(real.arena_from_optical, real.lens.framed(*display.screens[screen].pixels))
+    at = eyes_of(stage.head, display.eye_distance_m)[eye]
+    return view_from(at, display.screens[screen], stage.station)
 
 
 class Studio:
@@ -68,9 +75,9 @@ class Studio:
     ) -> None:
         if display.swap_eyes and eye != BETWEEN:
             eye = LEFT + RIGHT - eye
-        position = eyes_of(stage.head, display.eye_distance_m)[eye]
-        view = view_from(position, display.screens[screen], stage.station)
+        view = _view_of(stage, display, screen, eye)
         if display.test_picture:
+            position = view.arena_from_optical.position
             items = self._staging.test_picture(stage, display, screen, _EYE_NAMES[eye])
             self._painter.load(items, {}, position, _pixel_rad(view, size), level)
         else:
@@ -80,7 +87,9 @@ class Studio:
     def _load(self, stage: Stage, view: View, size: Size, level: Level) -> None:
         if self._loaded[0] is not stage or self._loaded[1] != level:
             eye = view.arena_from_optical.position
-            self._painter.load(stage.items, stage.clouds, eye, _pixel_rad(view, size), level)
+            self._painter.load(
+                stage.items, stage.clouds, eye, _pixel_rad(view, size), level, stage.view
+            )
             self._loaded = stage, level
 
 

@@ -1,4 +1,4 @@
-"""A simulated RGB-D camera, looking at capsules in an empty room."""
+"""A simulated RGB-D camera, looking at capsules in a room."""
 
 import math
 
@@ -10,20 +10,18 @@ from courtside_core.pinhole import Pinhole
 from courtside_core.pose import Floats, Pose
 from courtside_core.scene import Pixels
 from courtside_core.vectors import Vec3, clamp, dot, lerp, scale, sub, unit
+from sim_node.furnishing import Room, bare_room
 
 LENS = Pinhole(320, 240, 290.0, 290.0, 159.5, 119.5)
-_BACKDROP_M = 8.0
 _KEY_LIGHT = unit((0.35, -0.75, -0.55))  # in the optical frame: from above and in front
 
 
 class SimulatedCamera:
-    def __init__(self, station_from_optical: Pose) -> None:
+    def __init__(
+        self, station_from_optical: Pose, lens: Pinhole = LENS, room: Room | None = None
+    ) -> None:
+        self.lens, self._room = lens, room or bare_room(lens, station_from_optical)
         self._optical_from_station = station_from_optical.inverse().matrix()
-        rows, columns = np.indices((LENS.height, LENS.width))
-        rays = np.dstack([(columns - LENS.cx) / LENS.fx, (rows - LENS.cy) / LENS.fy, rows * 0 + 1])
-        rays = rays @ station_from_optical.matrix()[:3, :3].T
-        to_floor = -station_from_optical.position[2] / np.minimum(rays[..., 2], -1e-9)
-        self._room_mm = (1000 * to_floor.clip(0.0, _BACKDROP_M)).astype(np.uint16)
 
     def capture(self, capsules: Floats) -> tuple[NDArray[np.uint16], Pixels]:
         """Depth in millimetres, and colour."""
@@ -31,9 +29,8 @@ class SimulatedCamera:
         seen = np.hstack(
             [capsules[:, :3] @ turn + shift, capsules[:, 3:6] @ turn + shift, capsules[:, 6:]]
         )
-        depth_mm = self._room_mm.copy()
-        colour = np.full((*depth_mm.shape, 3), 110, np.uint8)
-        _draw(seen, LENS[2:], depth_mm, colour)
+        depth_mm, colour = self._room[0].copy(), self._room[1].copy()
+        _draw(seen, self.lens[2:], depth_mm, colour)
         return depth_mm, colour
 
 

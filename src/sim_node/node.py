@@ -3,11 +3,13 @@
 import select
 import threading
 from collections.abc import Callable
+from functools import partial
 
 from sensor_msgs.msg import CameraInfo, Image
 
 from courtside_core.clock import SECOND
 from courtside_core.compiled import compiling
+from courtside_core.pose import Floats
 from courtside_core.rig.camera import Camera
 from courtside_devices.is900.emulator import RATE_HZ
 from courtside_ros import messages
@@ -17,7 +19,9 @@ from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
 from courtside_ros.topics import Topic, reliable
 from courtside_sports.figure import capsules, joints_playing
-from sim_node.camera import LENS, SimulatedCamera
+from sim_node.camera import SimulatedCamera
+from sim_node.crowd import Crowd
+from sim_node.furnishing import furnished_room
 from sim_node.person import SimulatedPerson
 
 CAMERA_RATE_HZ = 20
@@ -34,7 +38,7 @@ class SimNode(Node):
         super().start()
         films = []
         for number, player in self.launch.players_here("tracker").items():
-            if player.seat == "bot" and player.camera:
+            if player.seat == "bot":
                 with compiling():
                     self._people[number] = SimulatedPerson(self.game, number, self.now_ns())
                     films += [self._set_up_camera(number, each) for each in player.cameras.values()]
@@ -69,17 +73,21 @@ class SimNode(Node):
             person.line.close()
 
     def _set_up_camera(self, player: int, settings: Camera) -> Callable[[], None]:
-        camera = SimulatedCamera(settings.station_from_optical)
+        in_view: Callable[[], Floats]
+        if room := self.game.augmented:
+            camera = SimulatedCamera(room.arena_from_optical, room.lens, furnished_room(room))
+            in_view = Crowd(self).capsules
+        else:
+            camera = SimulatedCamera(settings.station_from_optical)
+            in_view = partial(self._capsules_of, player)
         colours = self.publisher(Topic(settings.topics["colour"], Image, reliable(2)))
         depths = self.publisher(Topic(settings.topics["depth"], Image, reliable(2)))
         infos = self.publisher(Topic(settings.topics["info"], CameraInfo, reliable(2)))
-        info = to_camera_info(messages.to_header(0), LENS)
+        info = to_camera_info(messages.to_header(0), camera.lens)
 
         def film() -> None:
-            stamp_ns, posture = self._people[player].latest
-            depth_mm, colour = camera.capture(
-                capsules(posture.head, joints_playing(posture, self.game.grip), player)
-            )
+            stamp_ns = self._people[player].latest[0]
+            depth_mm, colour = camera.capture(in_view())
             # As a camera's driver would, by this machine's own clock.
             info.header = messages.to_header(
                 stamp_ns - self.clock_offset_ns, f"player{player}/camera_optical"
@@ -91,6 +99,10 @@ class SimNode(Node):
 
         film()
         return film
+
+    def _capsules_of(self, player: int) -> Floats:
+        posture = self._people[player].latest[1]
+        return capsules(posture.head, joints_playing(posture, self.game.grip), player)
 
 
 def main() -> None:

@@ -2,15 +2,12 @@
 
 import numpy as np
 
+from courtside_core.body.poses import is_psi_pose, is_t_pose
 from courtside_core.body.skeleton import (
     ARMS,
     BONES,
-    ELBOWS,
-    HANDS,
-    HIPS,
     JOINTS,
     LEGS,
-    SHOULDERS,
     SURE,
     Skeleton,
 )
@@ -40,7 +37,7 @@ class Merger:
 
     def __init__(self) -> None:
         self.lengths_m: Floats | None = None
-        """This person's bones, once they have held a T-pose."""
+        """This person's bones, once they have held a T-pose or a psi pose."""
         self.stamp_ns = 0
         self._posing: list[tuple[int, Floats]] = []
         self._forget()
@@ -63,7 +60,7 @@ class Merger:
         self._places = self._places + gains[0, :, None] * surprise
         self._speeds = self._speeds + gains[1, :, None] * surprise
         self._doubt = self._doubt - np.array([gains[0] * place, gains[0] * both, gains[1] * both])
-        self._watch_for_t_pose()
+        self._watch_for_a_pose()
 
     @property
     def centre(self) -> Floats:
@@ -119,16 +116,10 @@ class Merger:
                 order[limbs] = swapped
         return view.joints[order], view.confidences[order]
 
-    def _watch_for_t_pose(self) -> None:
+    def _watch_for_a_pose(self) -> None:
         joints = self._places
-        arms = joints[[*ELBOWS, *HANDS]] - joints[SHOULDERS * 2]
-        is_posing = (
-            1 / (1 + self._doubt[0].max() / _SURE_WITHIN_M**2) > 2 * SURE
-            and np.abs(arms[:, 2]).max() < 0.13
-            and np.linalg.norm(np.subtract(*joints[HANDS])) > 0.88 * _span_m(joints)
-            and joints[SHOULDERS, 2].min() > joints[HIPS, 2].max() + 0.2
-        )
-        if not is_posing:
+        is_sure = 1 / (1 + self._doubt[0].max() / _SURE_WITHIN_M**2) > 2 * SURE
+        if not (is_sure and (is_t_pose(joints) or is_psi_pose(joints))):
             self._posing = []
             return
         lengths_m = np.linalg.norm(joints[_CHILDREN] - joints[_PARENTS], axis=1)
@@ -136,9 +127,3 @@ class Merger:
         if self.stamp_ns - self._posing[0][0] >= _POSING_NS:
             self.lengths_m = np.median([lengths for _, lengths in self._posing], axis=0)
             self._posing = []
-
-
-def _span_m(joints: Floats) -> float:
-    """From hand to hand, along the arms."""
-    chain = joints[[HANDS[0], ELBOWS[0], *SHOULDERS, ELBOWS[1], HANDS[1]]]
-    return float(np.linalg.norm(np.diff(chain, axis=0), axis=1).sum())

@@ -13,7 +13,7 @@ from courtside_core.rig.camera import Camera
 from courtside_core.rig.display import Display
 from courtside_core.rig.network import Network
 from courtside_core.rig.skeletons import SkeletonSource
-from courtside_core.rig.sound import Sound
+from courtside_core.rig.sound import Microphone, Sound
 from courtside_core.rig.trackers import Sensor, Tracker
 from courtside_core.rig.values import FilePath, Frame, Placement, Word
 
@@ -49,6 +49,7 @@ class Player(Section):
     skeletons: list[SkeletonSource] = Field([], max_length=8)
     display: Display | None = None
     sound: Sound | None = None
+    microphone: Microphone | None = None
     robot: Robot | None = None
 
     @model_validator(mode="after")
@@ -150,6 +151,10 @@ class Rig(Section):
         head = self.players[player].head
         is_worn = head and head.sensor == "head" and self.trackers[head.tracker].type == "openxr"
         return head.tracker if head and is_worn else ""
+
+    def filmed_by(self, viewer: int) -> int:
+        """Whose camera an augmented view comes from: the viewer's, or else anyone's; 0 if none."""
+        return next((n for n in (viewer, *PLAYERS) if n and self.players[n].camera), 0)
 
     def with_names(self, text: str) -> str:
         """Rules say "player 1"; people should see and hear the name."""

@@ -34,6 +34,16 @@ class Intrinsics(Section):
     cy: float
 
 
+class Marker(Section):
+    """A printed ArUco marker, from the dictionary 4X4_50."""
+
+    id: int = Field(0, ge=0, lt=50)
+    size_m: float = Field(0.15, ge=0.02, le=2.0)
+    """Of its black square."""
+    placement: Placement = Placement()
+    """In the arena: its centre, with x to its right, y to its top and z out of the paper."""
+
+
 class Camera(Section):
     type: Literal["images", "cloud", "sr4000", "file"] = "images"
 
@@ -57,6 +67,8 @@ class Camera(Section):
 
     placement: Placement | None = None
     """In the station, with x along the line of sight and z up. Without it, TF says."""
+    marker: Marker | None = None
+    """Instead, the camera finds out where it is from this."""
     frame: Frame | None = None
     """The optical frame on TF, for a source that has no ROS header to name it."""
     volume_min: Vec3 = (-1.0, -1.6, 0.05)
@@ -76,8 +88,9 @@ class Camera(Section):
         check_keys_of_type(self, self.type, _KEYS)
         if self.colour_info_topic and not self.colour_topic:
             raise fault("this is required with colour_info_topic", "colour_topic")
-        if "frame" in _KEYS[self.type][1] and (self.placement is None) == (self.frame is None):
-            raise fault("give either placement, or the camera's optical frame on TF as frame")
+        ways = sum(way is not None for way in (self.placement, self.marker, self.frame))
+        if ways > 1 or (not ways and "frame" in _KEYS[self.type][1]):
+            raise fault("give either placement, marker, or its optical frame on TF as frame")
         return self
 
     @model_validator(mode="after")

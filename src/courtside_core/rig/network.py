@@ -14,7 +14,7 @@ from courtside_core.rig.values import Word
 ALL_HOSTS = "all"
 _PLACEABLE = re.compile(
     r"physics|referee|recorder|marker|console|spectator"
-    r"|player[12](_(tracker|render|audio|skeleton|fusion|depth(_\w+)?))?"
+    r"|player[12](_(tracker|render|audio|voice|skeleton|fusion|depth(_\w+)?))?"
 )
 
 

@@ -1,10 +1,15 @@
-"""What a player listens through. docs/sound.md describes each key."""
+"""What a player listens through, and speaks into. docs/sound.md describes the first."""
 
 from typing import Literal
 
 from pydantic import Field
 
 from courtside_core.documents import Section
+
+
+class Microphone(Section):
+    device: str | None = None
+    """Part of an input's name. Unset, the system's default."""
 
 
 class Sound(Section):

@@ -28,6 +28,8 @@ class DepthFrame(NamedTuple):
     """Its lens, and the pose that takes points from the depth camera's optical frame to its."""
     source_from_optical: Pose = Pose()
     """A cloud's own frame may have a body's axes."""
+    lens: Lens | None = None
+    """The depth camera's, where the source says what it is."""
 
 
 def check_size(width: int, height: int) -> None:
@@ -49,7 +51,7 @@ def from_depth_image(depth: NDArray[Any], lens: Lens, colour: Pixels | None = No
                 width, height, *lens.pinhole
             )
         )
-    return DepthFrame(_millimetres(depth), rays_of(lens), colour)
+    return DepthFrame(_millimetres(depth), rays_of(lens), colour, lens=lens)
 
 
 def from_coordinates(x: NDArray[Any], y: NDArray[Any], z: NDArray[Any]) -> DepthFrame:

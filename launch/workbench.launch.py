@@ -1,0 +1,8 @@
+"""The bare-hand workbench. `ros2 launch courtside workbench.launch.py -s` lists the arguments."""
+
+from courtside_ros.launch_actions import launch_description
+from launch import LaunchDescription
+
+
+def generate_launch_description() -> LaunchDescription:
+    return launch_description("workbench")

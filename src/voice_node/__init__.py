@@ -1,0 +1,1 @@
+"""Listens to each player's microphone for the words that the activity obeys."""
