@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from courtside.srv import Command
-from flask import Flask
+from flask import Blueprint, Flask
 from pydantic import ValidationError
 
 from console_node.attention import Attention
@@ -43,12 +43,18 @@ class ConsoleNode(Node):
             self._conductor = Conductor(self, desk, self._attention, self._remote)
             self.create_service(Command, topics.STUDY_SERVICE, self._on_command)
             parts.append(study_pages(desk))
+        if self.game.is_race:
+            from console_node.race_pages import race_pages
+
+            parts.append(race_pages(self, self._attention))
         self._url = self._serve(make_app(parts, LOCAL_NAMES), LOOPBACK)
         print(f"Console: {self._url}", flush=True)
         if (network := self.game.rig.network) and network.console_address:
-            address, token = str(network.console_address), kept_token()
+            address, token = str(network.console_address), kept_token("console")
             url = self._serve(make_app(parts, [address], token), address)
             print(f"Console, from other machines: {url}?token={token}", flush=True)
+        if self.game.is_race and self.game.settings.live_players:
+            self._invite_phones(parts[-1])
 
     def work(self, stopping: threading.Event) -> None:
         if self._desk:
@@ -64,6 +70,21 @@ class ConsoleNode(Node):
     def _serve(self, app: Flask, address: str) -> str:
         server = Server(app, address, self.launch.arguments.console_port)
         return self._taken.enter_context(closing(server)).url
+
+    def _invite_phones(self, race: Blueprint) -> None:
+        """A browser tells its position only to its own machine, or over HTTPS."""
+        url = f"{self._url}phone"
+        if (network := self.game.rig.network) and network.console_address:
+            address, token = str(network.console_address), kept_token("phone")
+            port = self.launch.arguments.console_port
+            server = Server(
+                make_app([race], [address], token),
+                address,
+                port and (port + 1) % 65536,
+                is_encrypted=True,
+            )
+            url = f"{self._taken.enter_context(closing(server)).url}phone?token={token}"
+        print(f"Phone: {url}", flush=True)
 
     def _open_study(self) -> Study:
         arguments, players = self.launch.arguments, self.game.rig.players

@@ -121,7 +121,8 @@ def _control(about: Any) -> dict[str, Any]:
 def _court(game: Game) -> dict[str, Any]:
     items = (item for item in game.scene().scenery(0) if item.frame == ARENA and not item.encloses)
     stations = [game.arena_from_station(player).position for player in PLAYERS]
-    return {"activity": game.name, "boxes": list(map(_box_round, items)), "stations": stations}
+    boxes = list(map(_box_round, items))
+    return {"activity": game.name, "boxes": boxes, "stations": stations, "is_race": game.is_race}
 
 
 def _box_round(item: Item) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from typing import Any
 from flask import Blueprint, Flask, abort, redirect, request
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
-from werkzeug.serving import WSGIRequestHandler, make_server
+from werkzeug.serving import WSGIRequestHandler, generate_adhoc_ssl_context, make_server
 
 from courtside_core.documents import explain
 from courtside_core.errors import CourtsideError
@@ -68,7 +68,7 @@ def _refusal(reason: str, status: int) -> Any:
 
 def _comes_from_another_site() -> bool:
     """Another site may link to a page, and do no more."""
-    own = f"http://{request.host}"
+    own = f"{request.scheme}://{request.host}"
     is_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
     is_ours = request.headers.get("Sec-Fetch-Site", "none") in ("same-origin", "none")
     return request.headers.get("Origin", own) != own or not (is_ours or is_link)
@@ -86,9 +86,9 @@ def _check_token(token: str) -> Any:
     return response
 
 
-def kept_token() -> str:
+def kept_token(name: str) -> str:
     """It outlives a restart, so that a tablet in the middle of a study goes on working."""
-    path = domain_folder() / "console_token"
+    path = domain_folder() / f"{name}_token"
     if not (path.exists() and path.read_text()):
         path.touch(mode=0o600)
         path.write_text(secrets.token_hex(10))
@@ -100,11 +100,18 @@ class _Handler(WSGIRequestHandler):
 
 
 class Server:
-    def __init__(self, app: Flask, address: str, port: int) -> None:
+    def __init__(self, app: Flask, address: str, port: int, *, is_encrypted: bool = False) -> None:
+        """An encrypted one makes up its own certificate."""
+        scheme = "https" if is_encrypted else "http"
+        certificate = generate_adhoc_ssl_context() if is_encrypted else None
         logging.getLogger("werkzeug").setLevel(logging.CRITICAL)
         with _listening(address, port) as listener:
-            self.url = f"http://{address}:{listener.getsockname()[1]}/"
-            self._server = make_server(address, 0, app, True, 1, _Handler, fd=listener.fileno())
+            self.url = f"{scheme}://{address}:{listener.getsockname()[1]}/"
+            self._server = make_server(
+                address, 0, app, True, 1, _Handler, ssl_context=certificate, fd=listener.fileno()
+            )
+        if is_encrypted:  # in each request's own thread, or one slow phone would stall them all
+            self._server.socket.do_handshake_on_connect = False  # type: ignore[attr-defined]
         threading.Thread(target=self._server.serve_forever, args=[60], daemon=True).start()
 
     def close(self) -> None:

@@ -13,6 +13,7 @@ from courtside_core.compiled import compiling
 from courtside_core.errors import CourtsideError
 from courtside_core.frames import FrameTree
 from courtside_core.names import PLAYERS, frame_of
+from courtside_core.state import MatchState, Snapshot
 from courtside_ros import topics, wire
 from courtside_ros.node import Node
 from courtside_ros.world_view import WorldView
@@ -47,6 +48,9 @@ class Watch:
         self._world.close()
         for subscription in self._subscriptions:
             self._node.destroy_subscription(subscription)
+
+    def latest(self) -> tuple[Snapshot, MatchState]:
+        return self._world.snapshot(self._node.now_ns()), self._world.match
 
     def view(self) -> dict[str, Any]:
         """The match, and where everything that moves was last seen."""

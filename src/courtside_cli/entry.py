@@ -13,6 +13,7 @@ _EXTRAS = {
     "scipy": "scipy matplotlib",
     "matplotlib": "scipy matplotlib",
     "open3d": "open3d-cpu",
+    "skfuzzy": "scikit-fuzzy scipy packaging cryptography",
     "av": "av",
     "cv2": "mujoco opencv-contrib-python",
     "mujoco": "mujoco opencv-contrib-python",

@@ -64,6 +64,7 @@ def describe_nodes(launch: Launch) -> list[NodeDescription]:
     tracked = launch.players_here("tracker").values()
     wanted = {
         "link": sites.hosts,
+        "outdoor": launch.game.has_senses and sites.is_here("physics"),
         "tracker": any(p.seat != "external" or (p.display and p.display.window) for p in tracked),
         "sim": any(player.seat == "bot" for player in tracked),
         "skeleton": any(player.skeletons for player in launch.players_here("skeleton").values()),
@@ -104,6 +105,8 @@ def prepare(launch: Launch) -> Graph:
     if launch.arguments.study or launch.arguments.protocol:
         _check_study(launch)
     check_serial_lines(launch.game.rig)
+    if launch.game.has_senses:
+        launch.game.senses()  # which reads its GPX files, and needs its extras
     if launch.game.augmented:
         _check_augmented(launch.game)
     return prepare_nodes(describe_nodes(launch), launch.arguments.rviz, launch.sites.opening)

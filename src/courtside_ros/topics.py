@@ -16,19 +16,26 @@ from courtside.msg import (
     WorldState,
 )
 from diagnostic_msgs.msg import DiagnosticArray
+from geometry_msgs.msg import Vector3Stamped
 from nav_msgs.msg import Path
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import (
     CameraInfo,
     CompressedImage,
+    FluidPressure,
+    Illuminance,
     Image,
+    Imu,
     Joy,
     JoyFeedback,
+    NavSatFix,
     PointCloud2,
+    RelativeHumidity,
+    Temperature,
     TimeReference,
 )
-from std_msgs.msg import String
+from std_msgs.msg import Float32, String
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
@@ -66,8 +73,9 @@ class Topic(NamedTuple):
             else self
         )
 
-    def at(self, host: str) -> "Topic":
-        return self._replace(name=self.name.replace("HOST", host))
+    def at(self, place: str) -> "Topic":
+        """A host, or a weather station."""
+        return self._replace(name=self.name.replace("HOST", place).replace("STATION", place))
 
 
 SESSION = Topic("/session", String, latched(1))
@@ -102,6 +110,19 @@ BODY_MESH = Topic("/playerN/body/mesh", BodyMesh, reliable(1))
 SKELETON = Topic("/playerN/body/skeleton", Skeleton, reliable(10))
 ACTED_SKELETON = Topic(names.ACTED_SKELETON, Skeleton, reliable(10))
 CHAT = Topic("/playerN/chat", String, reliable(10))
+FIX = Topic("/playerN/fix", NavSatFix, best_effort(10))
+FOOT_PLATES = Topic("/playerN/foot_plates", Joy, best_effort(10))
+BALANCE_BOARD = Topic("/playerN/balance_board", Joy, best_effort(10))
+IMU = Topic("/playerN/imu", Imu, best_effort(10))
+GAMEPAD = Topic("/playerN/gamepad", Joy, best_effort(10))
+BRAKE = Topic("/playerN/brake", Float32, reliable(1))
+TEMPERATURE = Topic("/weather/STATION/temperature", Temperature, best_effort(1))
+HUMIDITY = Topic("/weather/STATION/humidity", RelativeHumidity, best_effort(1))
+PRESSURE = Topic("/weather/STATION/pressure", FluidPressure, best_effort(1))
+ILLUMINANCE = Topic("/weather/STATION/illuminance", Illuminance, best_effort(1))
+WIND = Topic("/weather/STATION/wind", Vector3Stamped, best_effort(1))
+PRECIPITATION = Topic("/weather/STATION/precipitation", Float32, best_effort(1))
+CLOUD = Topic("/weather/STATION/cloud", Float32, best_effort(1))
 PING = Topic("/hosts/HOST/ping", TimeReference, best_effort(10))
 PONG = Topic("/hosts/HOST/pong", TimeReference, best_effort(10))
 CLOCK_OFFSET = Topic("/hosts/HOST/clock_offset", Duration, latched(1))

@@ -6,7 +6,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from pydantic import ValidationError
@@ -23,6 +23,9 @@ from courtside_core.sound import Sounds
 from courtside_core.vectors import Vec3
 from courtside_sports.figure import GRIP
 from courtside_sports.seats import seated, with_one_simulated_camera
+
+if TYPE_CHECKING:
+    from courtside_sports.outdoors.senses import Senses
 
 _PACKAGES = {m.name for m in pkgutil.iter_modules([str(Path(__file__).parent)]) if m.ispkg}
 ACTIVITIES = sorted(_PACKAGES - {"outdoors"})  # which is what several of them share
@@ -108,6 +111,15 @@ class Game:
         """The spoken commands that its world obeys."""
         return getattr(self.activity, "WORDS", ())
 
+    @property
+    def is_race(self) -> bool:
+        """Along a course. Its scene draws the people too, as racers."""
+        return hasattr(self.settings, "laid_out")
+
+    @property
+    def has_senses(self) -> bool:
+        return self._has("senses")
+
     def random(self, *purpose: int) -> np.random.Generator:
         """A stream of its own for each purpose, all fixed by the seed."""
         return np.random.default_rng([self.seed, *purpose])
@@ -139,6 +151,9 @@ class Game:
 
     def sounds(self) -> Sounds:
         return self._part("sounds").Sounds(self) if self._has("sounds") else Sounds()
+
+    def senses(self) -> "Senses":
+        return self._part("senses").Senses(self)
 
     def bot(self, player: int) -> Performer:
         return self._part("bot").Bot(self, player)

@@ -36,6 +36,7 @@ class Rehearsal:
         self._pressing = dict.fromkeys(self.performers, False)
         self._mergers = {player: Merger() for player in self.performers}
         self._onlookers = [p for p in self.performers.values() if isinstance(p, Onlooker)]
+        self.senses = game.senses() if game.has_senses else None
         self._samples = 0
 
     def play(self, seconds: float, until: Callable[[], bool] = lambda: False) -> None:
@@ -57,11 +58,16 @@ class Rehearsal:
                 self.deliver(Transform(self.now_ns, *link, pose))
             if joints is not None and self._samples % _SAMPLES_PER_STATE == 0:
                 self._mergers[player].add(Skeleton.acted(self.now_ns, joints))
-                for joint in self._mergers[player].skeleton.transforms(player):
+                skeleton = self._mergers[player].skeleton
+                for joint in skeleton.transforms(player):
                     self.deliver(joint)
+                if self.senses:
+                    self.senses.see(player, skeleton)
             if pressing and not self._pressing[player]:
                 self.timeline.submit(Event(self.now_ns, "press", player, str(TRIGGER)))
             self._pressing[player] = pressing
+        for command in self.senses.commands(self.now_ns) if self.senses else ():
+            self.timeline.submit(command)
 
         events, journal = self.timeline.advance(self.now_ns)
         self.events += events
@@ -71,6 +77,9 @@ class Rehearsal:
         if events or self._samples % _SAMPLES_PER_STATE == 0:
             gone = [event.ball for event in events if event.ball and event.ball.removed]
             world, _ = self.timeline.foresee(self._stand_in, self.now_ns)
+            if self.senses:
+                self.senses.watch(world)
+                self.senses.hear(self.rules.state)
             for onlooker in self._onlookers:
                 onlooker.watch(world)
             for performer in self.performers.values():

@@ -4,6 +4,7 @@ from builtin_interfaces.msg import Duration
 from visualization_msgs.msg import MarkerArray
 
 from courtside_core.clock import MS
+from courtside_core.scene import Item
 from courtside_ros import topics
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
@@ -42,7 +43,9 @@ class MarkerNode(Node):
     def _show_action(self) -> None:
         if self._view:
             things = self._scene.action(self._view.snapshot(self.now_ns()), self._view.match, 0)
-            markers = [to_marker(thing, _ACTION_LIFETIME) for thing in things]
+            # A landscape that follows the eye is too much to send thirty times a second.
+            light = (thing for thing in things if not (isinstance(thing, Item) and thing.encloses))
+            markers = [to_marker(thing, _ACTION_LIFETIME) for thing in light]
             self._markers.publish(MarkerArray(markers=markers))
             self.counts["marker arrays"] += 1
 

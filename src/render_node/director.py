@@ -5,7 +5,7 @@ import math
 from courtside_core.clock import SECOND
 from courtside_core.pose import Pose
 from courtside_core.rig.display import Display, Screen
-from courtside_core.vectors import UP, Vec3, add_scaled, clamp, lerp, norm, sub
+from courtside_core.vectors import UP, ZERO, Vec3, add_scaled, clamp, lerp, norm, sub
 
 Shot = tuple[Vec3, Vec3]  # where the camera is, and what it looks at
 
@@ -18,7 +18,7 @@ _PICTURE = Screen(
 )
 SPECTATOR = Display(screens={"front": _PICTURE}, stereo="mono", opponent="avatar", trail=True)
 _SETTLE_S = 0.6
-_CUT_M = 8.0  # a camera does not fly further than this; it cuts
+_CUT_M = 8.0  # to a shot that is further from the last than this, a camera cuts
 
 
 class Director:
@@ -26,9 +26,11 @@ class Director:
         self.is_free = is_free
         self.shot: Shot | None = None
         self._moved_ns = 0
+        self._wanted_at = ZERO
 
     def camera(self, now_ns: int, wanted: Shot) -> Pose:
-        if self.shot is None or (not self.is_free and math.dist(self.shot[0], wanted[0]) > _CUT_M):
+        is_cut, self._wanted_at = math.dist(self._wanted_at, wanted[0]) > _CUT_M, wanted[0]
+        if self.shot is None or (is_cut and not self.is_free):
             self.shot = wanted
         elif not self.is_free:
             share = 1 - math.exp(-abs(now_ns - self._moved_ns) / SECOND / _SETTLE_S)

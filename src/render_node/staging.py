@@ -110,7 +110,8 @@ class Staging:
         return as_panel(replace(label, text=self._game.rig.with_names(label.text)))
 
     def _people(self, news: News) -> Mapping[int, Presence]:
-        return {n: news.people.get(n, Presence()) for n in PLAYERS if n != self._player}
+        others = [] if self._game.is_race else [n for n in PLAYERS if n != self._player]
+        return {n: news.people.get(n, Presence()) for n in others}
 
     def _viewpoint(
         self,

@@ -3,6 +3,7 @@
 import { $, attempt, call, h, poll, show, words } from "./common.js";
 import { showControls } from "./controls.js";
 import { courtPainter } from "./court.js";
+import { paintMap, showBalance, showStandings } from "./race.js";
 import { showStudy } from "./study.js";
 
 const QUALITY = {
@@ -48,17 +49,27 @@ for (const wish of ["start", "pause", "serve", "reset"]) {
   $("#requests").append(h("button", { onclick }, words(wish)));
 }
 
+function racePainter(course) {
+  Object.assign($("#court"), { height: 700, ariaLabel: "The course, with north at the top" });
+  return async () => {
+    const race = await call("/api/race");
+    paintMap($("#court"), course, race);
+    showStandings($("#standings"), race.racers);
+    showBalance($("#balance"), race.racers);
+  };
+}
+
 let paint;
 poll(50, async () => {
   if (!paint) {
     const court = await call("/api/court");
-    paint = courtPainter($("#court"), court);
+    paint = court.is_race ? racePainter(await call("/api/course")) : courtPainter($("#court"), court);
     $("#activity").textContent = words(court.activity);
     if (court.has_study) showStudy($("#study"));
   }
   const view = await call("/api/view");
   showMatch(view.match);
-  paint(view);
+  await paint(view);
 });
 poll(1000, async () => showHealth(await call("/api/health")));
 showControls($("#controls"));

@@ -56,7 +56,10 @@ class Landscape:
         """One for each size of block, the nearest first."""
         step_m, paint = self._finest_m / 4, ground_paint(weather)
         rings = self._rings(round(eye[0] / step_m) * step_m, round(eye[1] / step_m) * step_m)
-        return [Item(f"land {n}", ring, (1, 1, 1), Pose(), paint) for n, ring in enumerate(rings)]
+        return [
+            Item(f"land {n}", ring, (1, 1, 1), Pose(), paint, encloses=True)
+            for n, ring in enumerate(rings)
+        ]
 
     def blocks(self, x: float, y: float) -> Iterator[Block]:
         """Those that are drawn for an eye above this spot. They tile the ground within reach."""

@@ -117,7 +117,7 @@ def _shower(eye: Vec3, weather: Weather, stamp_ns: int) -> list[Item]:
     triangles = np.arange(3 * len(drops), dtype=np.uint32).reshape(-1, 3)
     shape = Geometry(vertices.reshape(-1, 11), triangles, fleeting=True)
     paint = Paint((1.0, 1.0, 1.0) if is_snow else (0.74, 0.79, 0.86), lit=False)
-    return [Item("shower", shape, (1, 1, 1), Pose(eye), paint)]
+    return [Item("shower", shape, (1, 1, 1), Pose(eye), paint, encloses=True)]
 
 
 @cache

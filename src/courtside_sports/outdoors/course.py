@@ -1,0 +1,156 @@
+"""A course: a route over some ground, with its marks. docs/outdoors.md describes the file."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field, field_validator, model_validator
+
+from courtside_core.documents import Document, Section, fault
+from courtside_core.errors import CourtsideError
+from courtside_core.pose import Floats
+from courtside_core.rig.values import FilePath
+from courtside_sports.outdoors.globe import Place, read_gpx
+from courtside_sports.outdoors.invented import Slope, countryside
+from courtside_sports.outdoors.relief import Grid, HeightMap, Survey
+from courtside_sports.outdoors.route import Route
+from courtside_sports.outdoors.terrain import Elevation, Terrain
+
+VERSION = 1
+_CLEAR_OF_THE_ENDS_M = 22.0
+_Spot = tuple[float, float]
+
+
+class Gates(Section):
+    spacing_m: float = Field(ge=8.0, le=500.0)
+    offset_m: float = Field(3.0, ge=0.0, le=30.0)
+    """To the left and to the right of the route, in turn."""
+    width_m: float = Field(6.0, ge=2.0, le=40.0)
+
+
+class Plan(Section):
+    """The file."""
+
+    version: int = VERSION
+    route: Annotated[list[_Spot], Field(min_length=2)] | None = None
+    gpx: FilePath | None = None
+    slope: Slope | None = None
+    height_map: HeightMap | None = None
+    survey: Survey | None = None
+    start: Place | None = None
+    start_on_map: _Spot | None = None
+    width_m: float = Field(12.0, ge=4.0, le=200.0)
+    checkpoints: int = Field(2, ge=0, le=50)
+    gates: Gates | None = None
+
+    @field_validator("version")
+    @classmethod
+    def _is_readable(cls, version: int) -> int:
+        if version != VERSION:
+            raise fault(f"this Courtside reads course version {VERSION}, not {version}")
+        return version
+
+    @model_validator(mode="after")
+    def _has_one_of_each(self) -> "Plan":
+        if sum(each is not None for each in (self.route, self.gpx, self.slope)) != 1:
+            raise fault("give one of route, gpx and slope", "route")
+        grounds = [key for key in ("slope", "height_map", "survey") if getattr(self, key)]
+        if len(grounds) > 1:
+            raise fault(f"give either this or {grounds[0]}", grounds[1])
+        if self.gpx and self.start:
+            raise fault("a GPX route starts at its own first point", "start")
+        if bool(self.gpx and grounds) != bool(self.start_on_map):
+            raise fault("give this if, and only if, a gpx route lies on a map", "start_on_map")
+        return self
+
+
+class Mark(NamedTuple):
+    """A line across the route."""
+
+    along_m: float
+    kind: Literal["gate", "checkpoint", "finish"]
+    number: int
+    left_m: float
+    width_m: float
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """The arena's origin is on the ground at the start."""
+
+    name: str
+    route: Route
+    terrain: Terrain
+    width_m: float
+    marks: list[Mark]
+    """In order, to the finish."""
+    start: Place | None
+
+
+def load_course(path: Path) -> Course:
+    """From a course file, or straight from a GPX file."""
+    return _loaded(path, path.stat().st_mtime_ns if path.exists() else 0)
+
+
+@lru_cache(maxsize=4)
+def _loaded(path: Path, _modified_ns: int) -> Course:
+    if path.suffix.lower() == ".gpx":
+        plan = Plan(gpx=path)
+    else:
+        document = Document(path)
+        plan = document.validate(Plan, document.content)
+    corners, start = _corners(plan)
+    try:
+        route = Route(corners - corners[0])
+    except CourtsideError as error:
+        raise CourtsideError(f"{path}: {error}") from None
+    ground: Elevation = plan.slope.elevation if plan.slope else countryside(route)
+    origin = np.zeros(2)
+    if source := plan.height_map or plan.survey:
+        grid, origin = source.grid(), np.array(plan.start_on_map or corners[0])
+        _check_on_map(route.points[:, :2] + origin, grid, f"{path}: the route leaves {source.file}")
+        ground = grid.heights_at
+    terrain = Terrain(_seen_from(origin, ground))
+    return Course(path.stem, route, terrain, plan.width_m, _marks(plan, route.length_m), start)
+
+
+def _corners(plan: Plan) -> tuple[Floats, Place | None]:
+    if plan.gpx is None:
+        return plan.slope.corners() if plan.slope else np.array(plan.route), plan.start
+    latitudes, longitudes, heights_m, _ = read_gpx(plan.gpx)
+    start = Place(latitude=latitudes[0], longitude=longitudes[0])
+    corners, known = start.metres_to(latitudes, longitudes), np.flatnonzero(~np.isnan(heights_m))
+    if len(known):
+        heights_m = np.interp(range(len(corners)), known, heights_m[known])
+        corners = np.column_stack([corners, heights_m])
+    return corners, start
+
+
+def _check_on_map(points: Floats, grid: Grid, complaint: str) -> None:
+    low, high = grid.extent
+    if (is_off := ((points < low) | (points > high)).any(axis=1)).any():
+        x, y = points[is_off.argmax()]
+        span = f"x from {low[0]:.0f} to {high[0]:.0f} and y from {low[1]:.0f} to {high[1]:.0f}"
+        raise CourtsideError(f"{complaint} at ({x:.0f}, {y:.0f}); that has {span}")
+
+
+def _seen_from(origin: Floats, ground: Elevation) -> Elevation:
+    level_m = ground(origin[:1], origin[1:])[0]
+    return lambda x, y: ground(x + origin[0], y + origin[1]) - level_m
+
+
+def _marks(plan: Plan, length_m: float) -> list[Mark]:
+    lines = np.linspace(0, length_m, plan.checkpoints + 2).tolist()[1:]
+    marks = [
+        Mark(along_m, "checkpoint" if along_m < length_m else "finish", number, 0.0, plan.width_m)
+        for number, along_m in enumerate(lines, 1)
+    ]
+    if gates := plan.gates:
+        places = np.arange(_CLEAR_OF_THE_ENDS_M, length_m - _CLEAR_OF_THE_ENDS_M, gates.spacing_m)
+        marks += [
+            Mark(along_m, "gate", number, -gates.offset_m * (-1) ** number, gates.width_m)
+            for number, along_m in enumerate(places.tolist(), 1)
+        ]
+    return sorted(marks)

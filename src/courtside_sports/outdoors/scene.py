@@ -1,0 +1,182 @@
+"""What any race looks like: the land, the arches, the racers' names and the dashboard."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from functools import lru_cache
+from typing import Generic
+
+import numpy as np
+
+from courtside_core.names import PLAYERS, frame_of
+from courtside_core.pose import Floats, Pose
+from courtside_core.scene import Geometry, Item, Label, Paint
+from courtside_core.state import MatchState, Snapshot
+from courtside_core.vectors import UP, Vec3, add, add_scaled, from_rotation_vector, norm, sub
+from courtside_sports.avatar import LOOKS, Look, avatar
+from courtside_sports.game import Game
+from courtside_sports.hall import contact_shadow
+from courtside_sports.outdoors.builder import Builder
+from courtside_sports.outdoors.controls import screen_of
+from courtside_sports.outdoors.course import Course, Mark
+from courtside_sports.outdoors.dashboard import Dashboard, Things
+from courtside_sports.outdoors.landscape import Landscape
+from courtside_sports.outdoors.race import Kind, Race, colour_of, race_in
+from courtside_sports.outdoors.sky import ground_paint, sky
+from courtside_sports.pointing import help_lines
+
+STRETCH_M = 40.0
+_SIGHT_M, _READABLE_M = 240.0, 120.0
+_CROWDING_M = 0.9  # a racer this near the viewer would fill the picture
+_ARCH_M = 4.6
+_ARCHES = {"checkpoint": (0.1, 0.35, 0.75), "finish": (0.85, 0.12, 0.14)}
+
+
+class RaceScene(ABC, Generic[Kind]):
+    racer: type[Kind]
+    help: str
+    landscape: Landscape
+
+    def __init__(self, game: Game) -> None:
+        self.course: Course = game.settings.laid_out
+        self._before_any_news = game.world().snapshot()
+        route = self.course.route
+        self._dashboards = {n: Dashboard(screen_of(game, n), n, route) for n in PLAYERS}
+        self._help = help_lines(game, self.help)
+        self._starts_m = np.arange(-STRETCH_M, route.length_m + STRETCH_M, STRETCH_M)
+        self._middles = np.array([route.at(m + STRETCH_M / 2)[:2] for m in self._starts_m.tolist()])
+        self._stretch = lru_cache(maxsize=128)(self._build_stretch)
+
+    @abstractmethod
+    def _furnish(self, builder: Builder, from_m: float) -> None:
+        """Whatever stands beside the next STRETCH_M of the route."""
+
+    @abstractmethod
+    def _dress(self, racer: Kind, pose: Pose, away_m: float | None, now_ns: int) -> list[Item]:
+        """A racer at that distance. Viewers have none, and see only their own equipment."""
+
+    @abstractmethod
+    def _remark(self, racer: Kind) -> str:
+        """A line for the dashboard."""
+
+    def _warning(self, racer: Kind) -> str:
+        return ""
+
+    def scenery(self, viewer: int) -> list[Item]:
+        """All of it comes and goes with the viewer."""
+        return []
+
+    def action(self, world: Snapshot, match: MatchState, viewer: int) -> list[Item | Label]:
+        world, race = self._understood(world)
+        station = world.bodies.get(frame_of(viewer, "station"))
+        eye = station.apply((0.0, 0.0, 1.6)) if station else self._shot(world, race)[0]
+        things = Things()
+        for racer in race.entrants:
+            if pose := world.bodies.get(f"racer {racer.number}"):
+                things += self._racer(racer, pose, eye, viewer, world.stamp_ns)
+        paint = ground_paint(race.weather)
+        near = np.linalg.norm(self._middles - eye[:2], axis=1)
+        for row in sorted(np.flatnonzero(near < _SIGHT_M).tolist(), key=near.__getitem__):
+            shape, labels = self._stretch(float(self._starts_m[row]))
+            things.append(Item(f"stretch {row}", shape, (1, 1, 1), Pose(), paint, encloses=True))
+            things += labels * bool(near[row] < _READABLE_M)
+        things += self.landscape.items(eye, race.weather) + sky(eye, race.weather, world.stamp_ns)
+        if not viewer:
+            return things + self._results(match)
+        if match.mode == "race":
+            own, dashboard = race.racers[viewer - 1], self._dashboards[viewer]
+            things += dashboard.things(race, match, self._remark(own), world.stamp_ns)
+            if warning := self._warning(own):
+                things += dashboard.banner("warning", warning, 0.2, 0.08, (1.0, 0.4, 0.3))
+        return things + self._help.get(viewer, [])
+
+    def camera(self, world: Snapshot, match: MatchState) -> tuple[Vec3, Vec3]:
+        return self._shot(*self._understood(world))
+
+    def _understood(self, world: Snapshot) -> tuple[Snapshot, Race[Kind]]:
+        race = race_in(world, self.racer)
+        return (world, race) if race else self._understood(self._before_any_news)
+
+    def _shot(self, world: Snapshot, race: Race[Kind]) -> tuple[Vec3, Vec3]:
+        """Behind the leading player who is still out, and at last facing the results."""
+        if race.traces:
+            length_m = self.course.route.length_m
+            return self._above(length_m + 24, 2.0, 3.0), self._above(length_m, 0.0, 4.0)
+        out = (r for r in race.entrants if r.number in PLAYERS and r.status != "finished")
+        racer = next(out, race.racers[0])
+        along_m = racer.along_m + 0.45 * norm(racer.velocity)  # a director's camera trails
+        return self._above(along_m - 7, racer.left_m - 1.5, 2.6), self._above(
+            along_m + 4, racer.left_m, 0.9
+        )
+
+    def _above(self, along_m: float, left_m: float, height_m: float) -> Vec3:
+        x, y, _ = self.course.route.at(along_m, left_m)
+        return x, y, self.course.terrain.height(x, y) + height_m
+
+    def _racer(self, racer: Kind, pose: Pose, eye: Vec3, viewer: int, now_ns: int) -> Things:
+        if racer.number == viewer:
+            return [*self._dress(racer, pose, None, now_ns)]
+        to_eye = sub(eye, pose.position)
+        away_m = math.hypot(*to_eye[:2])
+        if not _CROWDING_M < away_m < _SIGHT_M:
+            return []
+        shadow = contact_shadow(f"{racer.name} shadow", (0.0, 0.0, 0.5), 0.09, 0.9)
+        things: Things = [
+            *self._dress(racer, pose, away_m, now_ns),
+            replace(shadow, pose=pose @ shadow.pose),
+        ]
+        if away_m > 3:
+            facing = from_rotation_vector((0.0, 0.0, math.atan2(to_eye[1], to_eye[0])))
+            tall_m = round(0.12 + 0.012 * away_m, 2)
+            above = Pose(add_scaled(pose.position, UP, 1.9 + tall_m), facing)
+            things.append(
+                Label(f"{racer.name} name", racer.name, tall_m, above, colour_of(racer.number))
+            )
+        return things
+
+    def _build_stretch(self, from_m: float) -> tuple[Geometry, Things]:
+        builder, labels = Builder(self.course), Things()
+        self._furnish(builder, from_m)
+        for mark in self.course.marks:
+            if mark.kind in _ARCHES and from_m <= mark.along_m < from_m + STRETCH_M:
+                labels.append(self._arch(builder, mark))
+        return builder.geometry(), labels
+
+    def _arch(self, builder: Builder, mark: Mark) -> Label:
+        colour, half_m = _ARCHES[mark.kind], mark.width_m / 2 + 0.4
+        foot = builder.stand(mark.along_m)
+        builder.box(colour, (-0.2, -half_m, _ARCH_M), (0.2, half_m, _ARCH_M + 1.3))
+        for side in (-half_m, half_m):
+            builder.box(colour, (-0.25, side - 0.25, -4.0), (0.25, side + 0.25, _ARCH_M + 1.3))
+        for left_m in np.arange(-half_m, half_m - 1, 1.0).tolist():
+            builder.strip(
+                colour, (mark.along_m - 0.15, mark.along_m + 0.15), (left_m, left_m + 1), 0.07
+            )
+        text = "FINISH" if mark.kind == "finish" else f"CHECKPOINT {mark.number}"
+        back = from_rotation_vector((0.0, 0.0, self.course.route.at(mark.along_m)[2] + math.pi))
+        pose = Pose(add(foot, (0.0, 0.0, _ARCH_M + 0.65)), back) @ Pose((0.3, 0.0, 0.0))
+        return Label(text, text, 1.2, pose, widest_m=1.8 * half_m)
+
+    def _results(self, match: MatchState) -> Things:
+        """For spectators, on the back of the finish."""
+        length_m = self.course.route.length_m
+        lines = (match.text or match.call).splitlines()[:10] if match.phase == "over" else []
+        facing = from_rotation_vector((0.0, 0.0, self.course.route.at(length_m)[2]))
+        middle = Pose(self._above(length_m, 0.0, _ARCH_M + 1.5 + 0.45 * len(lines)), facing)
+        size = 0.0, 13.0, 0.9 * len(lines) + 0.4
+        board = Item("results", "panel", size, middle, Paint((0.03, 0.06, 0.1), lit=False))
+        poses = (
+            middle @ Pose((0.1, 0.0, 0.9 * ((len(lines) - 1) / 2 - row)))
+            for row in range(len(lines))
+        )
+        labels = [
+            Label(f"result {line}", line, 0.85, pose, widest_m=12.5)
+            for line, pose in zip(lines, poses, strict=True)
+        ]
+        return [board, *labels] if lines else []
+
+
+def person(racer: Kind, joints: Floats, pose: Pose, away_m: float, *, is_covered: bool) -> Item:
+    _, shorts, skin, _ = LOOKS[racer.number % len(LOOKS) or 1]
+    look = Look(colour_of(racer.number), shorts, skin, is_covered)
+    return replace(avatar(racer.name, joints, look, away_m), pose=pose)

@@ -1,0 +1,11 @@
+"""A race down a mountain, through gates."""
+
+from courtside_core.pose import Pose
+from courtside_sports.skiing.settings import Settings
+
+STATIONS = {1: Pose((0.0, 0.8, 0.0)), 2: Pose((0.0, -0.8, 0.0))}
+LANDMARKS: dict[str, Pose] = {}
+GRIP = (0.0, 0.0, 0.0)
+NEEDS_BODIES = True
+
+__all__ = ["GRIP", "LANDMARKS", "NEEDS_BODIES", "STATIONS", "Settings"]
