@@ -36,7 +36,7 @@ class Locator:
         if is_same and len(self._settled) < _SIGHTINGS:
             self._settled.append(seen)
         elif not is_same and (self._is_doubted or not self._settled):
-            self._settled = [seen]
+            self._settled, is_same = [seen], True
         self._is_doubted = not is_same
 
 

@@ -10,13 +10,12 @@ uniform vec2 real_share;
 in vec3 on_screen;
 
 const float DEEPEST_M = 65.535;
-const float LEEWAY = 0.995;  // for depth's noise, so that what lies on a real surface shows
 
 // Four filtered comparisons weigh 3 x 3 of the camera's pixels, which rounds off their steps.
 vec3 behind_the_real(vec3 colour) {
     vec2 at = 0.5 + vec2(0.5, -0.5) * on_screen.xy / on_screen.z / real_share;
     if (at != clamp(at, 0.0, 1.0)) discard;
-    vec3 here = vec3(at, LEEWAY * on_screen.z / DEEPEST_M);
+    vec3 here = vec3(at, on_screen.z / DEEPEST_M);
     vec3 half_pixel = vec3(0.5 / vec2(textureSize(real_depth, 0)), 0.0);
     vec3 other_half = half_pixel * vec3(1.0, -1.0, 0.0);
     float seen = texture(real_depth, here + half_pixel) + texture(real_depth, here - half_pixel)

@@ -1,5 +1,6 @@
 """Work with a pointer. The right hand goes under it, at the depth of the nearest handle."""
 
+from courtside_core.names import frame_of
 from courtside_core.state import Pointer, Posture
 from courtside_core.vectors import Vec3, across, add, add_scaled, limited, norm, scale, sub, unit
 from courtside_sports.game import Game
@@ -19,7 +20,6 @@ class Controls(Worker):
         self._lens = AUGMENTED.lens.framed(*screen.pixels)
         self._camera = self._station_from_arena @ AUGMENTED.arena_from_optical
         self._sight: Vec3 | None = None
-        self._depth_m = 0.0
 
     def point(self, pointer: Pointer) -> None:
         width, height, fx, fy, cx, cy = self._lens
@@ -35,8 +35,10 @@ class Controls(Worker):
 
     def _under(self, sight: Vec3) -> Vec3:
         eye = self._camera.position
-        if not self._has("right grip"):
+        if grip := self._world.bodies.get(frame_of(self._player, "right grip")):
+            depth_m = self._station_from_arena.apply(grip.position)[0]
+        else:
             misses = [(norm(across(sub(at, eye), sight)), at[0]) for at in self._handles().values()]
             miss_m, x = min(misses, default=(0.0, _BACK_M))
-            self._depth_m = x - _BACK_M * (miss_m > _LIGHT_UP_M)
-        return add_scaled(eye, sight, (self._depth_m - eye[0]) / min(sight[0], -0.2))
+            depth_m = x - _BACK_M * (miss_m > _LIGHT_UP_M)
+        return add_scaled(eye, sight, (depth_m - eye[0]) / min(sight[0], -0.2))

@@ -82,7 +82,7 @@ def _shadow(name: str, position: Vec3, blocks: list[room.Block]) -> Item:
     x, y, z = (1000 * metres for metres in position)
     under = (b.top for b in blocks if b.least_x <= x <= b.most_x and b.least_y <= y <= b.most_y)
     ground_m = max((top for top in under if top < z), default=0) / 1000
-    return contact_shadow(name, position, ground_m + 0.004, 0.2)
+    return contact_shadow(name, position, ground_m + 0.012, 0.2)  # above depth's noise
 
 
 def _caption(text: str, viewer: int) -> list[Item | Label]:

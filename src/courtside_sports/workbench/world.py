@@ -140,7 +140,7 @@ class World:
             is_new = stamp_ns - self._touched_ns.get((body, other), 0) > _APART_NS
             self._touched_ns[body, other] = stamp_ns
             fastest_m_s = np.linalg.norm([velocities_were[body], self._velocities[body]], axis=1)
-            if is_new and fastest_m_s.max() > _KNOCK_M_S:
+            if is_new and (other == "user" or fastest_m_s.max() > _KNOCK_M_S):
                 events.append(self._contact(stamp_ns, 0, other, body))
         return events
 

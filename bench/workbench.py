@@ -1,0 +1,80 @@
+"""The four-bar linkage's joints against the paper's 0.5 mm; hiding in a real frame; the voice."""
+
+import itertools
+
+import numpy as np
+
+from bench.reference.workbench import drive_the_linkage, hiding, spoken
+from courtside_core.pose import Pose
+from courtside_core.rig.camera import Intrinsics
+from courtside_devices.depth.files import read_frame
+from courtside_devices.voice import Recogniser
+from courtside_sports.game import Game
+from courtside_sports.rehearsal import Rehearsal
+from depth_node.view import view_of, without_holes
+
+PAPER_MM = 0.5
+COMMANDS = "grab", "release"
+# Neither these voices nor these words were used to tune the recogniser, but for the first two.
+VOICES = "en", "en-us", "en-us+m2", "en-us+m4", "en-us+m7", "en-us+f1", "en-us+f4", "en+m3", "en+f2"
+OTHER_WORDS = (
+    "no okay left right up down wait ready start again great good closer careful turn move take "
+    "hold drop open thanks sorry robot camera linkage cube spring repeat reset graph"
+)
+
+
+def run(data):
+    play = Rehearsal(Game.load("workbench", seats={1: "bot"}))
+    gaps_m, crank_rad, errors_rad = drive_the_linkage(play, 60).T
+    ours = 1000 * gaps_m.max()
+    return {
+        "ours": ours,
+        "baseline": PAPER_MM,
+        "ratio": ours / PAPER_MM,
+        "unit": "mm",
+        "target": "ratio <= 0.5",
+        "turns of the crank": np.ptp(np.unwrap(crank_rad)) / (2 * np.pi),
+        "worst rocker error, deg": np.degrees(np.abs(errors_rad).max()),
+        "hiding": among_five_people(data / "depth"),
+        "voice": heard(),
+    }
+
+
+def five_people(folder):
+    """The view, and the depth as it was measured."""
+    lens = Intrinsics(fx=525, fy=525, cx=319.5, cy=239.5)
+    view = view_of(
+        read_frame(folder / "five_people_depth_mm.png", folder / "five_people_color.png", lens)
+    )
+    return view._replace(depth_mm=without_holes(view.depth_mm)), view.depth_mm
+
+
+def among_five_people(folder):
+    """A beam across the room, at several distances, heights and slants."""
+    view, measured_mm = five_people(folder)
+    rights, hidden = [], []
+    for ahead_m, down_m, turn_deg in itertools.product((2.2, 2.6, 3.0), (-0.3, 0.3), (-20, 20)):
+        pose = Pose.from_rpy_deg((0.0, down_m, ahead_m), (10.0, turn_deg, 0.0))
+        should, are = hiding(view, measured_mm, pose, (2.4, 0.5, 0.15))
+        rights.append(100 * np.mean(should == are))
+        hidden.append(100 * should.mean())
+    return {
+        "right, %": np.mean(rights),
+        "worst placing, %": min(rights),
+        "hidden, %": np.mean(hidden),
+    }
+
+
+def heard():
+    recogniser, random = Recogniser(COMMANDS), np.random.default_rng(0)
+    results = {
+        (word, voice): recogniser.hear(spoken(word, voice, random))
+        for word, voice in itertools.product((*COMMANDS, *OTHER_WORDS.split()), VOICES)
+    }
+    missed = [key for key, said in results.items() if key[0] in COMMANDS and said != [key[0]]]
+    false = [key for key, said in results.items() if key[0] not in COMMANDS and said]
+    commands = len(COMMANDS) * len(VOICES)
+    return {
+        f"missed, of {commands}": list(map(" in ".join, missed)),
+        f"taken for a command, of {len(results) - commands}": list(map(" in ".join, false)),
+    }
