@@ -11,7 +11,7 @@ from courtside_sports.figure import bend
 from courtside_sports.outdoors.ghost import Agility
 
 KM_H = 1 / 3.6
-AGILITY = Agility(wander_m_s=0.3, most_m_s2=2.0, fastest_m_s=8.0)
+AGILITY = Agility(wander_m_s=0.25, surge_m_s2=0.05, coasting=0.0, most_m_s2=2.0, fastest_m_s=8.0)
 _GAITS, _FROM_KM_H = ("standing", "walking", "jogging", "running"), (1.5, 5.5, 7.5)
 _ANKLE_M, _BONE_M = 0.08, 0.425
 

@@ -11,7 +11,7 @@ from courtside_sports.outdoors.settings import RaceSettings
 class Settings(RaceSettings):
     SHIPPED: ClassVar[Path] = Path(__file__).with_name("courses")
 
-    course: str = Field("square", description="square, town, or a file.")
+    course: str = Field("street", description="street, town, or a file.")
     pace_km_h: float = Field(10.0, ge=2.0, le=22.0, description="How fast bots and rivals run.")
     calibrate_km_h: float = Field(
         0.0, ge=0.0, le=22.0, description="Calibrate first, on a treadmill set to this; 0 for no."

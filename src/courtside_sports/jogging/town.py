@@ -9,6 +9,7 @@ from courtside_core.vectors import scale
 from courtside_sports.outdoors.builder import Builder
 from courtside_sports.outdoors.course import Course
 from courtside_sports.outdoors.noise import scatter, swell
+from courtside_sports.outdoors.route import LEAD_M
 from courtside_sports.outdoors.scene import STRETCH_M
 from courtside_sports.outdoors.trees import Woods
 from courtside_sports.pictures import Field, fade, tinted
@@ -38,38 +39,39 @@ def gardens(course: Course) -> Woods:
     def density(x: Floats, y: Floats) -> Floats:
         beyond_m = course.route.distance_m(x, y, kerb_m + 90) - kerb_m
         nearest_m = np.where(_is_park(x, y), 1.5, _DEPTH_M + 4)
-        return np.select([beyond_m < nearest_m, beyond_m < 30], [0.0, 0.6], 0.1)
+        return np.select([beyond_m < nearest_m, beyond_m < 26], [0.0, 0.55], 0.02)
 
     return Woods(course.terrain, density, "broadleaf")
 
 
 def furnish(builder: Builder, from_m: float) -> None:
     half_m = builder.course.width_m / 2
-    for along_m in np.arange(from_m, from_m + STRETCH_M, _STEP_M).tolist():
+    until_m = min(from_m + STRETCH_M, builder.course.route.length_m + LEAD_M)
+    for along_m in np.arange(from_m, until_m, _STEP_M).tolist():
         step, tone = (along_m, along_m + _STEP_M), 1 + 0.03 * math.sin(7.3 * along_m)
-        builder.strip(scale(_ASPHALT, tone), step, (-half_m, half_m), 0.04)
+        builder.strip(scale(_ASPHALT, tone), step, (-half_m, half_m), 0.045)
         if not along_m % (3 * _STEP_M):
-            builder.strip(_PAINT, step, (-0.07, 0.07), 0.055)
+            builder.strip(_PAINT, step, (-0.07, 0.07), 0.06)
         for side in (-1, 1):
             for colour, near_m, far_m in (
                 (_KERB, 0.0, 0.25),
                 (scale(_PAVING, tone), 0.25, _PAVEMENT_M),
             ):
                 right_m, left_m = sorted((side * (half_m + near_m), side * (half_m + far_m)))
-                builder.strip(colour, step, (right_m, left_m), 0.04)
+                builder.strip(colour, step, (right_m, left_m), 0.03)
     random = np.random.default_rng(round(from_m + STRETCH_M))
     for side in (-1, 1):
         builder.stand(from_m + 10 * (2 + side), side * (half_m + 0.5))
         builder.post(_IRON, 0.11, 4.2)
         builder.post(_LAMP, 0.34, 4.65, 4.2)
-        for along_m in np.arange(from_m, from_m + STRETCH_M, _FRONT_M).tolist():
+        for along_m in np.arange(from_m, until_m, _FRONT_M).tolist():
             if _has_room(builder.course, along_m, side):
                 builder.stand(along_m, side * (half_m + _PAVEMENT_M), side * math.pi / 2)
                 _house(builder, random)
 
 
 def _is_park(x: Floats, y: Floats) -> Field:
-    return swell(x, y, 45.0, 12) > 0.4
+    return swell(x, y, 60.0, 14) > 0.55
 
 
 def _has_room(course: Course, along_m: float, side: int) -> bool:

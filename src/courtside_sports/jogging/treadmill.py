@@ -9,9 +9,10 @@ from courtside_core.body.skeleton import FEET, SURE, Skeleton
 from courtside_core.clock import SECOND
 from courtside_core.pose import Floats
 
-WINDOW_NS = 3 * SECOND
+WINDOW_NS = 4 * SECOND
 CALIBRATION_NS = 8 * SECOND
 _LEAST_SWEEP_M = 0.12  # a foot that moves less is standing, and only noise moves it
+_ENDS = 0.14  # of a sweep, where the foot is landing or lifting
 _STEADY = 0.08  # the spread of the readings that calibrate, as a share of them
 
 
@@ -57,7 +58,7 @@ def _belt_m_s(seconds: Floats, feet_m: Floats) -> float:
         back_m, front_m = np.percentile(ahead_m, (4, 96))
         if (sweep_m := front_m - back_m) < _LEAST_SWEEP_M:
             continue
-        zones = np.digitize(ahead_m, (back_m + 0.17 * sweep_m, front_m - 0.17 * sweep_m))
+        zones = np.digitize(ahead_m, (back_m + _ENDS * sweep_m, front_m - _ENDS * sweep_m))
         ends = np.flatnonzero(zones != 1)
         for first, last in pairwise(ends):
             if (zones[first], zones[last]) == (2, 0):

@@ -87,5 +87,8 @@ class World(RaceWorld[Runner]):
 
 @lru_cache(maxsize=16)
 def _character(seed: int, number: int) -> tuple[float, float]:
+    """The first rival sets the pace."""
     random = np.random.default_rng([seed, 7, number])
-    return random.uniform(0.95, 1.05), random.uniform(0, math.tau)
+    return random.uniform(0.97, 1.03) + 0.05 * (number == len(PLAYERS) + 1), random.uniform(
+        0, math.tau
+    )

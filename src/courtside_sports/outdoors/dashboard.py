@@ -15,10 +15,10 @@ from courtside_sports.outdoors.route import Route
 WHITE, AMBER = (1.0, 1.0, 1.0), (1.0, 0.8, 0.25)
 Things = list[Item | Label]
 
-_SMOKE = Paint((0.03, 0.06, 0.1), lit=False, opacity=0.62)
-_MARGIN, _LINE = 0.025, 0.042  # like all sizes here, in heights of the screen
-_MAP, _REPLAY_MAP, _MAP_POINTS = 0.22, 0.3, 80
-_COLUMN = 0.3
+_SLATE = Paint((0.09, 0.13, 0.19), lit=False)
+_MARGIN, _LINE = 0.02, 0.036  # like all sizes here, in heights of the screen
+_MAP, _REPLAY_MAP, _MAP_POINTS = 0.19, 0.27, 80
+_COLUMN = 0.27
 
 
 class Dashboard:
@@ -109,7 +109,7 @@ class Dashboard:
 
     def _plate(self, name: str, right: float, up: float, width: float, height: float) -> Item:
         size = 0.0, width * self._height_m, height * self._height_m
-        return Item(f"{name} plate", "panel", size, self._at(right, up, 0), _SMOKE, self._frame)
+        return Item(f"{name} plate", "panel", size, self._at(right, up, 0), _SLATE, self._frame)
 
     def _label(
         self,

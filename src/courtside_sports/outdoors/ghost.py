@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from courtside_core.clock import SECOND
+from courtside_core.pose import Floats
 from courtside_core.vectors import clamp
-from courtside_sports.outdoors.route import Route
+from courtside_sports.outdoors.course import Course
 from courtside_sports.outdoors.weather import Spot
 
 LONGEST_COAST_S = 8.0  # with no fix for longer, the ghost stops
@@ -19,11 +20,15 @@ _OUTLIER_SIGMAS = 4.0
 _SIDE_MEMORY_S = 3.0
 _SEARCH_M = 60.0
 _CATCH_UP_S = 0.6
+_SURGE_S = 8.0
+_RUN_UP_M = 40.0
+_GRAVITY_M_S2 = 9.81
 
 
 class Ghost(NamedTuple):
     along_m: float
     speed_m_s: float
+    gaining_m_s2: float
     left_m: float
 
 
@@ -31,27 +36,39 @@ class Agility(NamedTuple):
     """How an activity's athletes move."""
 
     wander_m_s: float
-    """The usual change of speed in a second."""
+    """The usual chance change of speed in a second."""
+    surge_m_s2: float
+    """The usual size of an acceleration that lasts."""
+    coasting: float
+    """The share of gravity's pull along the route with which they set off."""
     most_m_s2: float
     fastest_m_s: float
 
 
 class RouteFilter:
-    def __init__(self, route: Route, width_m: float, agility: Agility, stamp_ns: int) -> None:
-        """For someone who is standing at the start."""
-        self._route, self._half_width_m, self._agility = route, width_m / 2, agility
-        self._stamp_ns = stamp_ns
-        self._state, self._doubt = np.zeros(2), np.diag([9.0, 1.0])
-        self._left_m = 0.0
+    """Its state is a distance along the route, a speed, and an acceleration that dies away."""
+
+    def __init__(self, course: Course, agility: Agility, stamp_ns: int) -> None:
+        """For someone who sets off from the start at that stamp."""
+        self._route, self._half_width_m, self._agility = course.route, course.width_m / 2, agility
+        fall = -course.terrain.height(*course.route.at(_RUN_UP_M)[:2]) / _RUN_UP_M
+        pull_m_s2 = _GRAVITY_M_S2 * math.sin(math.atan(max(fall, 0.0)))
+        self._state = np.array([0.0, 0.0, agility.coasting * pull_m_s2])
+        self._doubt = np.diag([9.0, 4.0, agility.surge_m_s2**2])
+        self._stamp_ns, self._left_m = stamp_ns, 0.0
 
     def add(self, stamp_ns: int, spot: Spot, accuracy_m: float) -> None:
         """A fix that is no newer than the last is dropped."""
         if (step_s := (stamp_ns - self._stamp_ns) / SECOND) <= 0:
             return
-        onwards = np.array([[1.0, min(step_s, LONGEST_COAST_S)], [0.0, 1.0]])
-        wander = np.array([[step_s**3 / 3, step_s**2 / 2], [step_s**2 / 2, step_s]])
-        state = onwards @ self._state
-        doubt = onwards @ self._doubt @ onwards.T + self._agility.wander_m_s**2 * wander
+        onwards = _onwards(min(step_s, LONGEST_COAST_S))
+        # What chance does in the step, summed over five moments of it.
+        wander = np.diag(
+            [0, self._agility.wander_m_s**2, 2 * self._agility.surge_m_s2**2 / _SURGE_S]
+        )
+        carried = (_onwards(step_s * share) for share in (0.1, 0.3, 0.5, 0.7, 0.9))
+        chance = sum(each @ wander @ each.T for each in carried) * step_s / 5
+        state, doubt = onwards @ self._state, onwards @ self._doubt @ onwards.T + chance
         reach_m = _SEARCH_M + _OUTLIER_SIGMAS * math.sqrt(doubt[0, 0])
         along_m, left_m = self._route.snap(spot, state[0], reach_m)
 
@@ -67,12 +84,13 @@ class RouteFilter:
         self._left_m = expected_m + spread / (spread + noise) * (left_m - expected_m)
 
     def ghost(self, now_ns: int) -> Ghost:
-        along_m, speed_m_s = self._state.tolist()
-        speed_m_s = clamp(speed_m_s, 0.0, self._agility.fastest_m_s)
         age_s = max(now_ns - self._stamp_ns, 0) / SECOND
+        along_m, speed_m_s, gaining = (_onwards(min(age_s, LONGEST_COAST_S)) @ self._state).tolist()
+        is_moving = age_s < LONGEST_COAST_S and speed_m_s >= 0
         return Ghost(
-            along_m + speed_m_s * min(age_s, LONGEST_COAST_S),
-            speed_m_s * (age_s < LONGEST_COAST_S),
+            max(along_m, float(self._state[0])),
+            min(speed_m_s, self._agility.fastest_m_s) * is_moving,
+            gaining * is_moving,
             clamp(self._left_after(age_s), -self._half_width_m, self._half_width_m),
         )
 
@@ -80,8 +98,14 @@ class RouteFilter:
         return self._left_m * math.exp(-seconds / _SIDE_MEMORY_S)
 
 
-def chasing_m_s2(gap_m: float, closing_m_s: float, most_m_s2: float) -> float:
+def chasing_m_s2(gap_m: float, closing_m_s: float, fleeing_m_s2: float, most_m_s2: float) -> float:
     """Towards something that far ahead: never more than the bound, nor too fast to stop."""
-    wanted_m_s = min(abs(gap_m) / _CATCH_UP_S, math.sqrt(1.4 * most_m_s2 * abs(gap_m)))
+    wanted_m_s = min(abs(gap_m) / _CATCH_UP_S, math.sqrt(1.5 * most_m_s2 * abs(gap_m)))
     change_m_s = math.copysign(wanted_m_s, gap_m) - closing_m_s
-    return clamp(3 * change_m_s / _CATCH_UP_S, -most_m_s2, most_m_s2)
+    return clamp(fleeing_m_s2 + 4 * change_m_s / _CATCH_UP_S, -most_m_s2, most_m_s2)
+
+
+def _onwards(seconds: float) -> Floats:
+    left = math.exp(-seconds / _SURGE_S)
+    gained = _SURGE_S * (1 - left)
+    return np.array([[1, seconds, _SURGE_S * (seconds - gained)], [0, 1, gained], [0, 0, left]])

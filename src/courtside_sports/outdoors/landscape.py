@@ -18,6 +18,7 @@ from courtside_sports.outdoors.weather import Weather
 
 _CELLS = 8
 _SPLIT = 0.62  # a block is split while it is nearer than this share of its side
+_TURN_RAD = math.radians(15)
 _BLOCKS_KEPT = 1024
 
 
@@ -30,6 +31,12 @@ class Block(NamedTuple):
         half_m = self.side_m / 2
         east_m, north_m = abs(x - self.west_m - half_m), abs(y - self.south_m - half_m)
         return math.hypot(max(east_m - half_m, 0.0), max(north_m - half_m, 0.0))
+
+    def ahead_m(self, x: float, y: float, heading: float) -> float:
+        """Of its foremost corner."""
+        cos, sin = math.cos(heading), math.sin(heading)
+        corner_m = self.side_m * (max(cos, 0.0) + max(sin, 0.0))
+        return (self.west_m - x) * cos + (self.south_m - y) * sin + corner_m
 
 
 Cover = Callable[[Floats, Floats, float], Floats]
@@ -52,10 +59,11 @@ class Landscape:
         self._ring = lru_cache(maxsize=32)(self._make_ring)
         self._rings = lru_cache(maxsize=4)(self._choose_rings)
 
-    def items(self, eye: Vec3, weather: Weather) -> list[Item]:
-        """One for each size of block, the nearest first."""
+    def items(self, eye: Vec3, weather: Weather, heading: float | None = None) -> list[Item]:
+        """One for each size of block, the nearest first. A heading leaves out what is behind."""
         step_m, paint = self._finest_m / 4, ground_paint(weather)
-        rings = self._rings(round(eye[0] / step_m) * step_m, round(eye[1] / step_m) * step_m)
+        x, y = (round(each / step_m) * step_m for each in eye[:2])
+        rings = self._rings(x, y, heading and round(heading / _TURN_RAD) * _TURN_RAD)
         return [
             Item(f"land {n}", ring, (1, 1, 1), Pose(), paint, encloses=True)
             for n, ring in enumerate(rings)
@@ -80,10 +88,11 @@ class Landscape:
             elif distance_m < self._reach_m:
                 yield block
 
-    def _choose_rings(self, x: float, y: float) -> list[Geometry]:
+    def _choose_rings(self, x: float, y: float, heading: float | None) -> list[Geometry]:
         by_size = defaultdict(list)
         for block in self.blocks(x, y):
-            by_size[block.side_m].append(block)
+            if heading is None or block.ahead_m(x, y, heading) > -self._finest_m / 4:
+                by_size[block.side_m].append(block)
         return [self._ring(tuple(sorted(by_size[side_m]))) for side_m in sorted(by_size)]
 
     def _make_ring(self, blocks: tuple[Block, ...]) -> Geometry:

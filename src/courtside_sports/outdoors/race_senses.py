@@ -107,9 +107,8 @@ class RaceSenses(Senses):
 
     def _set_off(self, now_ns: int) -> None:
         """A recorded run keeps the race's time, and so can pause. A live one keeps the world's."""
-        route, width_m = self._course.route, self._course.width_m
         self._filters = {
-            player: RouteFilter(route, width_m, self.agility, now_ns * (player not in self._runs))
+            player: RouteFilter(self._course, self.agility, now_ns * (player not in self._runs))
             for player in self._outdoors
         }
         self._coaches = {player: Coach(self.technique) for player in PLAYERS}

@@ -9,6 +9,7 @@ from courtside_core.pose import Floats
 from courtside_sports.outdoors.weather import Spot
 
 SHORTEST_M, LONGEST_M, FARTHEST_M = 50.0, 50_000.0, 9_000.0
+LEAD_M = 40.0  # kept clear before the start, and past the finish
 _ROUNDING_M = 15  # corners are rounded over this length
 _COARSE = 6  # metres between the points that are searched for a whole array of spots
 
@@ -30,8 +31,10 @@ class Route:
         self.points = _each_metre(rounded)
         self.length_m = len(self.points) - 1.0
         east, north = np.gradient(self.points[:, :2], axis=0).T
-        self._headings = np.unwrap(np.arctan2(north, east))
-        self._rows = np.column_stack([self.points[:, :2], self._headings]).tolist()
+        headings = np.unwrap(np.arctan2(north, east))
+        self._rows = np.column_stack([self.points[:, :2], headings]).tolist()
+        along_m = np.arange(-LEAD_M, self.length_m + LEAD_M, _COARSE)
+        self._coarse = np.array([self.at(each) for each in along_m.tolist()])
 
     def at(self, along_m: float, left_m: float = 0.0) -> tuple[float, float, float]:
         """x, y and the route's heading there."""
@@ -56,8 +59,8 @@ class Route:
         return self.follow(spot, first + float(misses.argmin()))
 
     def distance_m(self, x: Floats, y: Floats, at_most_m: float) -> Floats:
-        """From the line, at arrays of spots."""
-        points, headings = self.points[::_COARSE, :2], self._headings[::_COARSE]
+        """From the line and its leads, at arrays of spots."""
+        points, headings = self._coarse[:, :2], self._coarse[:, 2]
         low, high = np.array([(x.min(), y.min()), (x.max(), y.max())])
         near = (np.abs(points - (low + high) / 2) < (high - low) / 2 + at_most_m + _COARSE).all(1)
         if not near.any():

@@ -23,7 +23,7 @@ def race_lobby(game: Game, title: str, tutorial: Sequence[Page]) -> Rules:
 
 
 class Contest(Session):
-    """Its own phases are `countdown` and `race`. A score counts checkpoints, and the finish."""
+    """Its own phases are `countdown` and `race`. A score counts lines, and the streak is the leg."""
 
     def __init__(self, game: Game) -> None:
         super().__init__()
@@ -45,7 +45,12 @@ class Contest(Session):
             winner = home[0]
         text = "\n".join(self._standings()) if self._phase == "race" else ""
         return MatchState(
-            self._phase, score, winner=winner, streak=max(score), call=self._call, text=text
+            self._phase,
+            score,
+            winner=winner,
+            streak=max(score) + bool(self._splits),
+            call=self._call,
+            text=text,
         )
 
     def _forget_score(self) -> None:

@@ -12,7 +12,16 @@ from courtside_core.names import PLAYERS, frame_of
 from courtside_core.pose import Floats, Pose
 from courtside_core.scene import Geometry, Item, Label, Paint
 from courtside_core.state import MatchState, Snapshot
-from courtside_core.vectors import UP, Vec3, add, add_scaled, from_rotation_vector, norm, sub
+from courtside_core.vectors import (
+    FORWARD,
+    UP,
+    Vec3,
+    add,
+    add_scaled,
+    from_rotation_vector,
+    norm,
+    sub,
+)
 from courtside_sports.avatar import LOOKS, Look, avatar
 from courtside_sports.game import Game
 from courtside_sports.hall import contact_shadow
@@ -22,12 +31,14 @@ from courtside_sports.outdoors.course import Course, Mark
 from courtside_sports.outdoors.dashboard import Dashboard, Things
 from courtside_sports.outdoors.landscape import Landscape
 from courtside_sports.outdoors.race import Kind, Race, colour_of, race_in
+from courtside_sports.outdoors.route import LEAD_M
 from courtside_sports.outdoors.sky import ground_paint, sky
 from courtside_sports.pointing import help_lines
 
 STRETCH_M = 40.0
 _SIGHT_M, _READABLE_M = 240.0, 120.0
 _CROWDING_M = 0.9  # a racer this near the viewer would fill the picture
+_DETAIL_LOST = 2.5  # racers are several, and seen from behind
 _ARCH_M = 4.6
 _ARCHES = {"checkpoint": (0.1, 0.35, 0.75), "finish": (0.85, 0.12, 0.14)}
 
@@ -43,7 +54,8 @@ class RaceScene(ABC, Generic[Kind]):
         route = self.course.route
         self._dashboards = {n: Dashboard(screen_of(game, n), n, route) for n in PLAYERS}
         self._help = help_lines(game, self.help)
-        self._starts_m = np.arange(-STRETCH_M, route.length_m + STRETCH_M, STRETCH_M)
+        self._look_only_ahead = {n for n in PLAYERS if _has_one_screen_ahead(game, n)}
+        self._starts_m = np.arange(-LEAD_M, route.length_m + LEAD_M, STRETCH_M)
         self._middles = np.array([route.at(m + STRETCH_M / 2)[:2] for m in self._starts_m.tolist()])
         self._stretch = lru_cache(maxsize=128)(self._build_stretch)
 
@@ -80,7 +92,9 @@ class RaceScene(ABC, Generic[Kind]):
             shape, labels = self._stretch(float(self._starts_m[row]))
             things.append(Item(f"stretch {row}", shape, (1, 1, 1), Pose(), paint, encloses=True))
             things += labels * bool(near[row] < _READABLE_M)
-        things += self.landscape.items(eye, race.weather) + sky(eye, race.weather, world.stamp_ns)
+        heading = race.racers[viewer - 1].view[0] if viewer in self._look_only_ahead else None
+        things += self.landscape.items(eye, race.weather, heading)
+        things += sky(eye, race.weather, world.stamp_ns)
         if not viewer:
             return things + self._results(match)
         if match.mode == "race":
@@ -125,12 +139,15 @@ class RaceScene(ABC, Generic[Kind]):
             *self._dress(racer, pose, away_m, now_ns),
             replace(shadow, pose=pose @ shadow.pose),
         ]
-        if away_m > 3:
+        if 3 < away_m < _READABLE_M / 2:
             facing = from_rotation_vector((0.0, 0.0, math.atan2(to_eye[1], to_eye[0])))
-            tall_m = round(0.12 + 0.012 * away_m, 2)
+            tall_m = round(0.08 + 0.014 * away_m, 2)
             above = Pose(add_scaled(pose.position, UP, 1.9 + tall_m), facing)
+            size, paint = (0.0, 3.6 * tall_m, tall_m), Paint(colour_of(racer.number), lit=False)
+            things.append(Item(f"{racer.name} tag", "panel", size, above, paint))
+            before = above @ Pose((0.002 * away_m, 0.0, 0.0))
             things.append(
-                Label(f"{racer.name} name", racer.name, tall_m, above, colour_of(racer.number))
+                Label(f"{racer.name} name", racer.name, tall_m, before, widest_m=3.4 * tall_m)
             )
         return things
 
@@ -176,7 +193,13 @@ class RaceScene(ABC, Generic[Kind]):
         return [board, *labels] if lines else []
 
 
+def _has_one_screen_ahead(game: Game, player: int) -> bool:
+    display, screen = game.rig.players[player].display, screen_of(game, player)
+    is_alone = bool(display and len(display.screens) == 1 and not game.rig.headset_of(player))
+    return is_alone and screen.middle.turn(FORWARD)[0] < -0.95
+
+
 def person(racer: Kind, joints: Floats, pose: Pose, away_m: float, *, is_covered: bool) -> Item:
     _, shorts, skin, _ = LOOKS[racer.number % len(LOOKS) or 1]
     look = Look(colour_of(racer.number), shorts, skin, is_covered)
-    return replace(avatar(racer.name, joints, look, away_m), pose=pose)
+    return replace(avatar(racer.name, joints, look, _DETAIL_LOST * away_m), pose=pose)

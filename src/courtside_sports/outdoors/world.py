@@ -36,7 +36,7 @@ from courtside_core.vectors import (
 )
 from courtside_sports.game import Game
 from courtside_sports.outdoors.course import Course, Mark
-from courtside_sports.outdoors.ghost import Agility, chasing_m_s2
+from courtside_sports.outdoors.ghost import Agility, Ghost, chasing_m_s2
 from courtside_sports.outdoors.race import Kind, Race, race_in, to_condition
 from courtside_sports.outdoors.weather import Weather
 from courtside_sports.outdoors.words import from_words, to_words
@@ -48,6 +48,7 @@ Worn = tuple[Vec3, Vec3] | None  # a player's head and racquet in their station,
 _ORDER_HOLDS_NS = 600 * MS
 _FARTHEST_FORESIGHT_NS = 400 * MS  # a stand-in's snapshot may be any age
 _VIEW_LAG_S = 0.4
+_DESK_TILT_RAD = 0.12  # a desk's view looks down, as if at a table
 _FIRST_TRACE_S, _MOST_TRACE_POINTS = 0.25, 80
 
 
@@ -61,6 +62,7 @@ class RaceWorld(ABC, Generic[Kind]):
         indoors = [player for player in PLAYERS if player not in self._outdoors]
         self.frames = {frame_of(n, part): n for n in indoors for part in ("head", "racquet")}
         self._station_from_arena = {n: game.arena_from_station(n).inverse() for n in indoors}
+        self._at_desks = {n for n, player in game.rig.players.items() if player.seat == "mouse"}
         self._numbers = range(1, len(PLAYERS) + game.settings.rivals + 1)
         self.race = Race(list(map(self._at_the_start, self._numbers)), game.settings.usual_weather)
         self._now_ns, self._horizon_ns = 0, NEVER_NS
@@ -137,6 +139,7 @@ class RaceWorld(ABC, Generic[Kind]):
                 bodies[f"racer {racer.number}"] = self._on_the_ground(position, racer.heading)
             if racer.number in PLAYERS:
                 yaw, pitch, _ = add_scaled((*racer.view, 0.0), (*racer.view_rate, 0.0), ahead_s)
+                pitch -= _DESK_TILT_RAD * (racer.number in self._at_desks)
                 turn = compose(*map(from_rotation_vector, ((0.0, 0.0, yaw), (0.0, pitch, 0.0))))
                 bodies[frame_of(racer.number, "station")] = Pose(position, turn)
         return Snapshot((), bodies, self._now_ns, to_condition(race))
@@ -208,14 +211,18 @@ class RaceWorld(ABC, Generic[Kind]):
         return events
 
     def _chase(self, racer: Kind) -> None:
-        ghost, most_m_s2 = self._fresh_order(racer), self.agility.most_m_s2
+        order, most_m_s2 = self._fresh_order(racer), self.agility.most_m_s2
         onwards_m_s, sideways_m_s = racer.pursuit
-        if racer.status == "racing" and ghost.keys() >= {"along_m", "speed_m_s", "left_m"}:
-            age_s = (self.race.stamp_ns - STEP_NS - racer.ordered_ns) / SECOND
-            gap_m = ghost["along_m"] + ghost["speed_m_s"] * age_s - racer.along_m
-            onwards = chasing_m_s2(gap_m, onwards_m_s - ghost["speed_m_s"], most_m_s2)
-            gap_m = self._outdoor_line_m(racer, ghost["left_m"]) - racer.left_m
-            sideways = chasing_m_s2(gap_m, sideways_m_s, most_m_s2 / 3)
+        if racer.status == "racing" and tuple(order) == Ghost._fields:
+            ghost, age_s = (
+                Ghost(**order),
+                (self.race.stamp_ns - STEP_NS - racer.ordered_ns) / SECOND,
+            )
+            gap_m = ghost.along_m + ghost.speed_m_s * age_s - racer.along_m
+            closing_m_s = onwards_m_s - ghost.speed_m_s
+            onwards = chasing_m_s2(gap_m, closing_m_s, ghost.gaining_m_s2, most_m_s2)
+            gap_m = self._outdoor_line_m(racer, ghost.left_m) - racer.left_m
+            sideways = chasing_m_s2(gap_m, sideways_m_s, 0.0, most_m_s2 / 3)
         else:
             onwards, sideways = (
                 clamp(-2 * v, -most_m_s2 / 2, most_m_s2 / 2) for v in racer.pursuit

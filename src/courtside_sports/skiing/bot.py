@@ -20,7 +20,7 @@ _EYES_M = 1.58
 
 class Bot:
     def __init__(self, game: Game, player: int) -> None:
-        daring = game.random(7, player).uniform(0.5, 1.0)
+        daring = game.random(7, player).uniform(0.3, 0.8)
         self._pilot = Pilot(
             game.settings.laid_out, daring, game.activity.STATIONS[player].position[1]
         )

@@ -16,7 +16,7 @@ GRAVITY_M_S2 = 9.80665
 STANDING_M2, TUCKED_M2 = 0.84, 0.46  # drag area, after Hoerner (1965)
 FULL_EDGE_RAD = math.radians(55)
 SIDECUT_M = 13.0
-AGILITY = Agility(wander_m_s=2.0, most_m_s2=9.0, fastest_m_s=40.0)
+AGILITY = Agility(wander_m_s=1.4, surge_m_s2=1.1, coasting=0.8, most_m_s2=14.0, fastest_m_s=40.0)
 
 _FLAT_GRIP, _EDGE_GRIP = 0.3, 1.1  # the edge pressure that holds, as a share of the normal force
 _PLOUGH_FRICTION = 0.45

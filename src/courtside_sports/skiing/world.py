@@ -34,10 +34,9 @@ class World(RaceWorld[Skier]):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self._settings, self._woods = game.settings, forest(self.course)
-        players = game.rig.players.items()
-        self._screens = {n: screen_of(game, n) for n, player in players if player.seat == "mouse"}
+        self._screens = {player: screen_of(game, player) for player in self._at_desks}
         self._pilots = {
-            n: Pilot(self.course, game.random(7, n).uniform(0.0, 0.7), self.lane_m(n))
+            n: Pilot(self.course, 1 / (n - len(PLAYERS)), self.lane_m(n))
             for n in self._numbers[len(PLAYERS) :]
         }
 
