@@ -17,7 +17,7 @@ from courtside_core.pose import Floats
 _NOISE_M = 0.025  # of a joint seen with full confidence
 # How much a joint's speed wanders in a second, in m/s: a hand is quicker than the trunk.
 _AGILITY = np.array(
-    [{"hand": 4.5, "elbow": 2.5, "foot": 2.0}.get(j.split("_")[-1], 1.0) for j in JOINTS]
+    [{"hand": 4.5, "elbow": 2.5, "foot": 5.0}.get(j.split("_")[-1], 1.0) for j in JOINTS]
 )
 _OUTLIER_SIGMAS = 3.0
 _COAST_S, _FORGET_NS = 0.25, 500 * MS
