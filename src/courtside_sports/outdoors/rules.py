@@ -23,7 +23,7 @@ def race_lobby(game: Game, title: str, tutorial: Sequence[Page]) -> Rules:
 
 
 class Contest(Session):
-    """Its own phases are `countdown` and `race`. A score counts lines, and the streak is the leg."""
+    """Its own phases are `countdown` and `race`. A score counts lines; a streak is the leg."""
 
     def __init__(self, game: Game) -> None:
         super().__init__()
