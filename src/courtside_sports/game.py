@@ -1,7 +1,7 @@
 """A game: an activity, a rig and a seed, checked once. It makes the activity's five parts."""
 
 import pkgutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,7 +22,7 @@ from courtside_core.rig import Rig, Seat
 from courtside_core.sound import Sounds
 from courtside_core.vectors import Vec3
 from courtside_sports.figure import GRIP
-from courtside_sports.seats import seated, with_one_simulated_camera
+from courtside_sports.seats import seated, with_no_simulated_camera, with_one_simulated_camera
 
 if TYPE_CHECKING:
     from courtside_sports.outdoors.senses import Senses
@@ -84,10 +84,12 @@ class Game:
             keys, reason = explain(error)
             raise CourtsideError(f"{'.'.join(map(str, keys))}: {reason}") from None
         ports = simulated_ports or cache_folder("ports")
-        rig = seated(rig, seats or {}, ports, getattr(module, "NEEDS_BODIES", False))
+        outdoors: dict[int, Seat] = dict.fromkeys(getattr(chosen, "outdoors", ()), "external")
+        rig = seated(rig, (seats or {}) | outdoors, ports, getattr(module, "NEEDS_BODIES", False))
         if room := getattr(module, "AUGMENTED", None):
             rig = with_one_simulated_camera(rig, room.marker)
-        return cls(module, rig, chosen, seed)
+        game = cls(module, rig, chosen, seed)
+        return replace(game, rig=with_no_simulated_camera(rig)) if game.is_race else game
 
     @property
     def name(self) -> str:

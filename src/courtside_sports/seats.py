@@ -71,6 +71,15 @@ def with_one_simulated_camera(rig: Rig, marker: Marker) -> Rig:
     return rig.model_copy(update=players)
 
 
+def with_no_simulated_camera(rig: Rig) -> Rig:
+    """For an activity in which nobody would see its pictures."""
+    blind = {"camera": None, "more_cameras": {}}
+    bots = {n: player for n, player in rig.players.items() if player.seat == "bot"}
+    return rig.model_copy(
+        update={f"player{n}": p.model_copy(update=blind) for n, p in bots.items()}
+    )
+
+
 def _simulated_devices(name: str, player: Player) -> dict[str, object]:
     """Mounted as a lab would: the origin in a ceiling corner, sensors off the points tracked."""
     sensor = partial(Sensor, tracker=f"simulated_{name}")

@@ -132,8 +132,8 @@ class Coach:
 
 def angle_deg(one: Floats, other: Floats) -> float:
     """Between two directions, or the mean over rows of them."""
-    sine = np.linalg.norm(np.cross(one, other), axis=-1)
-    return float(np.degrees(np.arctan2(sine, np.sum(one * other, axis=-1))).mean())
+    lengths = np.sqrt((one * one).sum(axis=-1) * (other * other).sum(axis=-1)) + 1e-15
+    return float(np.degrees(np.arccos((one * other).sum(axis=-1) / lengths)).mean())
 
 
 def arm_side_deg(joints: Floats) -> float:

@@ -46,7 +46,8 @@ STEP_S = STEP_NS / SECOND
 Worn = tuple[Vec3, Vec3] | None  # a player's head and racquet in their station, if the head is seen
 
 _ORDER_HOLDS_NS = 600 * MS
-_FARTHEST_FORESIGHT_NS = 400 * MS  # a stand-in's snapshot may be any age
+# A stand-in steps this far past its snapshot, and then only coasts: being late must not cost more.
+_FORESIGHT_NS, _COASTING_S = 80 * MS, 0.4
 _VIEW_LAG_S = 0.4
 _DESK_TILT_RAD = 0.12  # a desk's view looks down, as if at a table
 _FIRST_TRACE_S, _MOST_TRACE_POINTS = 0.25, 80
@@ -66,6 +67,7 @@ class RaceWorld(ABC, Generic[Kind]):
         self._numbers = range(1, len(PLAYERS) + game.settings.rivals + 1)
         self.race = Race(list(map(self._at_the_start, self._numbers)), game.settings.usual_weather)
         self._now_ns, self._horizon_ns = 0, NEVER_NS
+        self._restored: str | None = None
         self._trace: list[list[Vec3]] = []
         self._trace_s = _FIRST_TRACE_S
 
@@ -132,7 +134,7 @@ class RaceWorld(ABC, Generic[Kind]):
     def snapshot(self) -> Snapshot:
         """Bodies are carried on from the last step, so that they move smoothly at any rate."""
         race, bodies = self.race, {}
-        ahead_s = clamp((self._now_ns - race.stamp_ns) / SECOND, 0.0, STEP_S) * race.is_running
+        ahead_s = clamp((self._now_ns - race.stamp_ns) / SECOND, 0.0, _COASTING_S) * race.is_running
         for racer in race.racers:
             position = add_scaled(racer.position, racer.velocity, ahead_s)
             if racer.status != "absent":
@@ -145,10 +147,13 @@ class RaceWorld(ABC, Generic[Kind]):
         return Snapshot((), bodies, self._now_ns, to_condition(race))
 
     def restore(self, snapshot: Snapshot) -> None:
-        race = race_in(snapshot, self.racer)
+        """Given the same again, it keeps the steps that it has taken since."""
+        if snapshot.condition == self._restored:
+            return
+        race, self._restored = race_in(snapshot, self.racer), snapshot.condition
         if race and len(race.racers) == len(self._numbers):
             self.race, self._trace = race, []
-        self._horizon_ns = self.race.stamp_ns + _FARTHEST_FORESIGHT_NS
+        self._horizon_ns = self.race.stamp_ns + _FORESIGHT_NS
 
     def forecast(self, ball: BallState) -> Floats:
         return np.empty((0, 4))
