@@ -73,7 +73,7 @@ def with_one_simulated_camera(rig: Rig, marker: Marker) -> Rig:
 
 def with_no_simulated_camera(rig: Rig) -> Rig:
     """For an activity in which nobody would see its pictures."""
-    blind = {"camera": None, "more_cameras": {}}
+    blind: dict[str, object] = {"camera": None, "more_cameras": {}}
     bots = {n: player for n, player in rig.players.items() if player.seat == "bot"}
     return rig.model_copy(
         update={f"player{n}": p.model_copy(update=blind) for n, p in bots.items()}

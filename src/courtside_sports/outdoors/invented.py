@@ -38,7 +38,7 @@ class Slope(Section):
             -math.tan(math.radians(self.steepness_deg)) * (np.maximum(along, -900.0) + pitches)
             + 14.0 * fade(aside - 4, 130.0)
             + fade(wild - 14, 90.0) * 9.0 * swell(x, y, 70.0, self.seed, octaves=2)
-            + fade(wild - 150, 1500.0) * 620.0 * ridges**2
+            + fade(wild - 150, 1700.0) * (300.0 + 320.0 * fade(aside, 900.0)) * ridges**2
         )
 
     def _middle(self, x: Floats) -> Floats:

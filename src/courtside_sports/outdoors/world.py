@@ -49,7 +49,7 @@ _ORDER_HOLDS_NS = 600 * MS
 # A stand-in steps this far past its snapshot, and then only coasts: being late must not cost more.
 _FORESIGHT_NS, _COASTING_S = 80 * MS, 0.4
 _VIEW_LAG_S = 0.4
-_DESK_TILT_RAD = 0.12  # a desk's view looks down, as if at a table
+_DESK_TILT_RAD = 0.09  # a desk's view looks down, as if at a table
 _FIRST_TRACE_S, _MOST_TRACE_POINTS = 0.25, 80
 
 
@@ -253,8 +253,9 @@ class RaceWorld(ABC, Generic[Kind]):
         return into_station(head), into_station(head if math.isnan(racquet[0]) else racquet)
 
     def _pitch(self, racer: Kind) -> float:
+        """Half of the slope's, which keeps both the way ahead and the horizon in view."""
         _, rise_x, rise_y = self.course.terrain.ground(*racer.position[:2])
-        return -math.atan(rise_x * math.cos(racer.heading) + rise_y * math.sin(racer.heading))
+        return -0.5 * math.atan(rise_x * math.cos(racer.heading) + rise_y * math.sin(racer.heading))
 
     def _on_the_ground(self, position: Vec3, heading: float) -> Pose:
         x, y, z = self.course.terrain.normal(*position[:2])

@@ -40,7 +40,7 @@ def furnish(builder: Builder, from_m: float) -> None:
             builder.post(_BLACK, 0.07, 1.3)
             builder.post(_ORANGE, 0.09, 2.0, 1.3)
     for along_m, left_m in random.uniform(
-        (from_m, -0.7 * half_m), (from_m + STRETCH_M, 0.7 * half_m), (7, 2)
+        (from_m, -0.7 * half_m), (from_m + STRETCH_M, 0.7 * half_m), (14, 2)
     ).tolist():
         _old_track(builder, along_m, left_m, random.uniform(-0.35, 0.35))
     for mark in course.marks:
