@@ -11,3 +11,7 @@ activities:
     level: beginner
   tennis:
     mode: menu
+  skiing:
+    mode: menu
+  jogging:
+    mode: menu

@@ -22,7 +22,7 @@ from courtside_core.rig import Rig, Seat
 from courtside_core.sound import Sounds
 from courtside_core.vectors import Vec3
 from courtside_sports.figure import GRIP
-from courtside_sports.seats import seated, with_no_simulated_camera, with_one_simulated_camera
+from courtside_sports.seats import fit_for_a_race, seated, with_one_simulated_camera
 
 if TYPE_CHECKING:
     from courtside_sports.outdoors.senses import Senses
@@ -89,7 +89,7 @@ class Game:
         if room := getattr(module, "AUGMENTED", None):
             rig = with_one_simulated_camera(rig, room.marker)
         game = cls(module, rig, chosen, seed)
-        return replace(game, rig=with_no_simulated_camera(rig)) if game.is_race else game
+        return replace(game, rig=fit_for_a_race(rig)) if game.is_race else game
 
     @property
     def name(self) -> str:

@@ -38,7 +38,9 @@ class Lobby:
         choices = tuple(self._choices())
         if self._playing:
             state = self._playing.state
-            title, text = (_STOPPED[state.phase][0], state.call) if choices else ("", state.text)
+            title, text = "", state.text
+            if choices:
+                title, text = state.title or _STOPPED[state.phase][0], state.call
             return replace(state, mode=self._mode, title=title, text=text, choices=choices)
         title, text = self._title, "Point the racquet at a choice, and press."
         if self._mode == "tutorial":

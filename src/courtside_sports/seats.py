@@ -71,13 +71,16 @@ def with_one_simulated_camera(rig: Rig, marker: Marker) -> Rig:
     return rig.model_copy(update=players)
 
 
-def with_no_simulated_camera(rig: Rig) -> Rig:
-    """For an activity in which nobody would see its pictures."""
-    blind: dict[str, object] = {"camera": None, "more_cameras": {}}
-    bots = {n: player for n, player in rig.players.items() if player.seat == "bot"}
-    return rig.model_copy(
-        update={f"player{n}": p.model_copy(update=blind) for n, p in bots.items()}
-    )
+def fit_for_a_race(rig: Rig) -> Rig:
+    """Nobody would see a bot's camera's pictures, and a pointer has no body to be judged."""
+    needless: dict[Seat, dict[str, object]] = {
+        "bot": {"camera": None, "more_cameras": {}},
+        "mouse": {"skeletons": []},
+    }
+    players = {
+        f"player{n}": p.model_copy(update=needless.get(p.seat)) for n, p in rig.players.items()
+    }
+    return rig.model_copy(update=players)
 
 
 def _simulated_devices(name: str, player: Player) -> dict[str, object]:

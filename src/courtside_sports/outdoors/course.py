@@ -1,5 +1,6 @@
 """A course: a route over some ground, with its marks. docs/outdoors.md describes the file."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -20,6 +21,7 @@ from courtside_sports.outdoors.terrain import Elevation, Terrain
 
 VERSION = 1
 _CLEAR_OF_THE_ENDS_M = 22.0
+_LEAST_GPX_STEP_M = 18.0
 _Spot = tuple[float, float]
 
 
@@ -125,7 +127,16 @@ def _corners(plan: Plan) -> tuple[Floats, Place | None]:
     if len(known):
         heights_m = np.interp(range(len(corners)), known, heights_m[known])
         corners = np.column_stack([corners, heights_m])
-    return corners, start
+    return _thinned(corners), start
+
+
+def _thinned(points: Floats) -> Floats:
+    """A receiver's noise would tie knots in the route wherever its points are close."""
+    kept = points[:1].tolist()
+    for point in points.tolist():
+        if math.dist(point[:2], kept[-1][:2]) >= _LEAST_GPX_STEP_M:
+            kept.append(point)
+    return np.array([*kept[: max(len(kept) - 1, 1)], points[-1]])
 
 
 def _check_on_map(points: Floats, grid: Grid, complaint: str) -> None:

@@ -22,6 +22,7 @@ _SEARCH_M = 60.0
 _CATCH_UP_S = 0.6
 _SURGE_S = 8.0
 _RUN_UP_M = 40.0
+_STANDING_M_S, _NEAR_ENOUGH_M = 0.5, 10.0
 _GRAVITY_M_S2 = 9.81
 
 
@@ -87,6 +88,8 @@ class RouteFilter:
         age_s = max(now_ns - self._stamp_ns, 0) / SECOND
         along_m, speed_m_s, gaining = (_onwards(min(age_s, LONGEST_COAST_S)) @ self._state).tolist()
         is_moving = age_s < LONGEST_COAST_S and speed_m_s >= 0
+        if speed_m_s < _STANDING_M_S and along_m > self._route.length_m - _NEAR_ENOUGH_M:
+            along_m = self._route.length_m + 1  # or noise could leave them a step short for ever
         return Ghost(
             max(along_m, float(self._state[0])),
             min(speed_m_s, self._agility.fastest_m_s) * is_moving,

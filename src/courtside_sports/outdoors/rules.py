@@ -15,6 +15,7 @@ from courtside_sports.session import Session
 
 COUNTDOWN_S, OUTDOOR_COUNTDOWN_S = 3, 10
 _PATIENCE_S = 60.0  # after the first player is home, the rest have as long again, and this
+_BREATH_S = 1.5  # or a last push on the poles would press "Play again"
 _NEWS = {"missed gate": "{} missed a gate", "tree": "{} fell"}
 
 
@@ -50,6 +51,7 @@ class Contest(Session):
             winner=winner,
             streak=max(score) + bool(self._splits),
             call=self._call,
+            title="Race over" * (self._phase == "over"),
             text=text,
         )
 
@@ -113,10 +115,13 @@ class Contest(Session):
             if event.player:
                 self._call = f"{name_of(number)}, {event.subject}: {self._last_split(number)}"
             if len(self._home()) == len(self._splits):
-                self._close()
+                self._close_in(_BREATH_S)
             elif event.subject == "finish" and event.player and self._closing_s == math.inf:
-                self._closing_s = time_s + _PATIENCE_S
-                self._enter("race", self._call, self._closing_s)
+                self._close_in(time_s + _PATIENCE_S)
+
+    def _close_in(self, seconds: float) -> None:
+        self._closing_s = seconds
+        self._enter("race", self._call, seconds)
 
     def _close(self) -> None:
         remarks = [f"{name_of(n)}: {remark}" for n, remark in sorted(self._remarks.items())]

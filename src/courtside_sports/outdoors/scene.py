@@ -37,7 +37,7 @@ from courtside_sports.pointing import help_lines
 
 STRETCH_M = 40.0
 _SIGHT_M, _READABLE_M = 240.0, 120.0
-_CROWDING_M = 0.9  # a racer this near the viewer would fill the picture
+_CROWDING_M = 0.9  # a racer this near the viewer would fill the picture, or hide a menu
 _DETAIL_LOST = 2.5  # racers are several, and seen from behind
 _ARCH_M = 4.6
 _ARCHES = {"checkpoint": (0.1, 0.35, 0.75), "finish": (0.85, 0.12, 0.14)}
@@ -84,7 +84,9 @@ class RaceScene(ABC, Generic[Kind]):
         eye = station.apply((0.0, 0.0, 1.6)) if station else self._shot(world, race)[0]
         things = Things()
         for racer in race.entrants:
-            if pose := world.bodies.get(f"racer {racer.number}"):
+            pose = world.bodies.get(f"racer {racer.number}")
+            room_m = _CROWDING_M * (3 if match.title else 1) * (racer.number != viewer)
+            if pose and room_m <= math.dist(eye[:2], pose.position[:2]) < _SIGHT_M:
                 things += self._racer(racer, pose, eye, viewer, world.stamp_ns)
         paint = ground_paint(race.weather)
         near = np.linalg.norm(self._middles - eye[:2], axis=1)
@@ -119,7 +121,7 @@ class RaceScene(ABC, Generic[Kind]):
         out = (r for r in race.entrants if r.number in PLAYERS and r.status != "finished")
         racer = next(out, race.racers[0])
         along_m = racer.along_m + 0.45 * norm(racer.velocity)  # a director's camera trails
-        return self._above(along_m - 7, racer.left_m - 1.5, 2.6), self._above(
+        return self._above(along_m - 8.5, racer.left_m - 1.5, 2.6), self._above(
             along_m + 4, racer.left_m, 0.9
         )
 
@@ -132,8 +134,6 @@ class RaceScene(ABC, Generic[Kind]):
             return [*self._dress(racer, pose, None, now_ns)]
         to_eye = sub(eye, pose.position)
         away_m = math.hypot(*to_eye[:2])
-        if not _CROWDING_M < away_m < _SIGHT_M:
-            return []
         shadow = contact_shadow(f"{racer.name} shadow", (0.0, 0.0, 0.5), 0.09, 0.9)
         things: Things = [
             *self._dress(racer, pose, away_m, now_ns),

@@ -18,7 +18,7 @@ TO_SUN = unit((0.35, -0.75, 0.56))
 _SUNLIGHT, _SKYLIGHT = np.array([0.52, 0.44, 0.29]), np.array([0.64, 0.7, 0.82])
 _RADIUS_M = 4600.0
 _LOWEST_RAD = -0.5
-_MOST_DROPS, _SHOWER_M = 900, 16.0  # in a cube of that side, about the eye
+_MOST_DROPS, _SHOWER_M = 2400, 16.0  # in a cube of that side, about the eye
 
 
 def sunlit(colours: Floats, normals: Floats) -> Floats:
@@ -91,11 +91,12 @@ def _picture(eighths: int) -> Pixels:
     from_sun = np.arccos((ways @ TO_SUN).clip(-1, 1))
     glare = 1 - fade(from_sun - 0.03, 0.025) + 0.45 * np.exp(-from_sun / 0.16)
     picture = np.minimum(picture + tinted(glare, (1.0, 0.85, 0.55)), 1.0)
+    picture += gloom**2 * (_horizon(eighths) - picture)
 
     x, y = ways[..., 0] / (up + 0.22), ways[..., 1] / (up + 0.22)  # on a level layer
     depth = swell(x, y, 0.7, 11, octaves=5) + 0.13 * (eighths - 4.2) + 0.45 * (eighths == 8)
-    cover = (fade(depth, 0.22) * fade(up, 0.09))[..., None] * (eighths > 0)
-    cloud = tinted(1 - 0.16 * gloom - 0.2 * fade(depth - 0.15, 0.9), (0.98, 0.99, 1.0))
+    cover = (fade(depth, 0.22) * fade(up, 0.09 + 0.5 * gloom**2))[..., None] * (eighths > 0)
+    cloud = tinted(1 - 0.1 * gloom - 0.2 * fade(depth - 0.15, 0.9), (0.98, 0.99, 1.0))
     return to_pixels(picture + cover * (cloud - picture))
 
 
@@ -108,10 +109,10 @@ def _shower(eye: Vec3, weather: Weather, stamp_ns: int) -> list[Item]:
     velocity = np.add(weather.wind_m_s, (0.0, 0.0, -1.2 if is_snow else -7.0))
     seconds = stamp_ns % (3600 * SECOND) / SECOND
     drops = (_drops()[:count] + velocity * seconds - eye) % _SHOWER_M - _SHOWER_M / 2
-    drops = drops[np.linalg.norm(drops, axis=1) > 1.6]
-    along = np.array(unit(tuple(velocity.tolist()))) * (0.05 if is_snow else 0.45)
+    drops = drops[np.linalg.norm(drops, axis=1) > 2.2]
+    along = np.array(unit(tuple(velocity.tolist()))) * (0.035 if is_snow else 0.45)
     across = np.cross(drops, along)
-    across *= (0.026 if is_snow else 0.006) / (np.linalg.norm(across, axis=1, keepdims=True) + 1e-9)
+    across *= (0.018 if is_snow else 0.006) / (np.linalg.norm(across, axis=1, keepdims=True) + 1e-9)
     vertices = np.ones((len(drops), 3, 11), np.float32)
     vertices[..., :3] = np.stack([drops + across, drops - across, drops - along], axis=1)
     triangles = np.arange(3 * len(drops), dtype=np.uint32).reshape(-1, 3)
