@@ -16,9 +16,8 @@ from courtside_core.pose import Floats
 
 _NOISE_M = 0.025  # of a joint seen with full confidence
 # How much a joint's speed wanders in a second, in m/s: a hand is quicker than the trunk.
-_AGILITY = np.array(
-    [{"hand": 4.5, "elbow": 2.5, "foot": 5.0}.get(j.split("_")[-1], 1.0) for j in JOINTS]
-)
+_LIMBS = {"hand": 4.5, "elbow": 2.5, "foot": 8.0, "knee": 3.5}  # the legs are a runner's
+_AGILITY = np.array([_LIMBS.get(joint.split("_")[-1], 1.0) for joint in JOINTS])
 _OUTLIER_SIGMAS = 3.0
 _COAST_S, _FORGET_NS = 0.25, 500 * MS
 _SURE_WITHIN_M = 0.08

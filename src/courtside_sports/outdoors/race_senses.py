@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from courtside_core.body.skeleton import Skeleton
-from courtside_core.clock import MS, SECOND, to_ns
+from courtside_core.clock import MS, NEVER_NS, SECOND, to_ns
 from courtside_core.errors import CourtsideError
 from courtside_core.names import PLAYERS, frame_of
 from courtside_core.state import Event, Snapshot
@@ -115,7 +115,9 @@ class RaceSenses(Senses):
         self._verdicts: dict[int, Event] = {}
 
     def _ghost(self, player: int, now_ns: int) -> Mapping[str, float]:
-        is_waiting = now_ns - self._seen_at_the_start_ns.get(player, 0) < _WAITS_AT_THE_START_NS
+        is_waiting = (
+            now_ns - self._seen_at_the_start_ns.get(player, -NEVER_NS) < _WAITS_AT_THE_START_NS
+        )
         if player in self._runs:
             return self._filters[player].ghost(self._clock_ns)._asdict()
         if is_waiting or player in self._racing:

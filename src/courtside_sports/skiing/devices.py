@@ -67,7 +67,7 @@ class FootPlates:
     def __init__(self) -> None:
         self.brake = 0.0
         self._scales = Scales()
-        self._inside_ns = 0
+        self._side, self._since_ns = 0.0, 0
 
     def read(self, stamp_ns: int, values: Sequence[float]) -> Order:
         _check("foot plates", values, [_MOST_LOAD_N] * 6 + [math.pi / 2] * 3)
@@ -86,11 +86,11 @@ class FootPlates:
 
     def _hold_long_turns(self, stamp_ns: int, swing_rad: float, outer_share: float) -> None:
         """In a short turn the plates come back at once, and must swing freely."""
-        if abs(swing_rad) < _LONG_SWING_RAD or outer_share < (
-            _BRAKE_OFF if self.brake else _BRAKE_ON
-        ):
-            self._inside_ns = stamp_ns
-        self.brake = float(stamp_ns - self._inside_ns >= _LONG_TURN_NS)
+        is_held = outer_share >= (_BRAKE_OFF if self.brake else _BRAKE_ON)
+        side = math.copysign(is_held and abs(swing_rad) >= _LONG_SWING_RAD, swing_rad)
+        if side != self._side:
+            self._side, self._since_ns = side, stamp_ns
+        self.brake = float(bool(side) and stamp_ns - self._since_ns >= _LONG_TURN_NS)
 
 
 class BalanceBoard:
