@@ -9,3 +9,5 @@ player2:
 activities:
   workbench:
     ends_after: 4
+  golf:
+    holes: 1

@@ -15,3 +15,5 @@ activities:
     mode: menu
   jogging:
     mode: menu
+  golf:
+    mode: menu

@@ -43,7 +43,7 @@ class ConsoleNode(Node):
             self._conductor = Conductor(self, desk, self._attention, self._remote)
             self.create_service(Command, topics.STUDY_SERVICE, self._on_command)
             parts.append(study_pages(desk))
-        if self.game.is_race:
+        if self.game.has_board:
             from console_node.race_pages import race_pages
 
             parts.append(race_pages(self, self._attention))
@@ -53,7 +53,7 @@ class ConsoleNode(Node):
             address, token = str(network.console_address), kept_token("console")
             url = self._serve(make_app(parts, [address], token), address)
             print(f"Console, from other machines: {url}?token={token}", flush=True)
-        if self.game.is_race and self.game.settings.live_players:
+        if self.game.has_board and self.game.settings.live_players:
             self._invite_phones(parts[-1])
 
     def work(self, stopping: threading.Event) -> None:

@@ -122,7 +122,12 @@ def _court(game: Game) -> dict[str, Any]:
     items = (item for item in game.scene().scenery(0) if item.frame == ARENA and not item.encloses)
     stations = [game.arena_from_station(player).position for player in PLAYERS]
     boxes = list(map(_box_round, items))
-    return {"activity": game.name, "boxes": boxes, "stations": stations, "is_race": game.is_race}
+    return {
+        "activity": game.name,
+        "boxes": boxes,
+        "stations": stations,
+        "has_board": game.has_board,
+    }
 
 
 def _box_round(item: Item) -> dict[str, Any]:

@@ -1,6 +1,5 @@
-"""The map of a race, and the page that makes a phone an outdoor player's receiver."""
+"""The map of a course, and the page that makes a phone an outdoor player's receiver."""
 
-import json
 from functools import cache
 from typing import Any
 
@@ -10,13 +9,12 @@ from pydantic import Field
 from sensor_msgs.msg import NavSatFix, NavSatStatus
 
 from console_node.attention import Attention
+from courtside_core.documents import Section
+from courtside_core.state import Event
 from courtside_ros import messages, topics
 from courtside_ros.node import Node
-from courtside_sports.outdoors.course import Course
 from courtside_sports.outdoors.globe import Place
-from courtside_sports.outdoors.race import Racer, clock_text, colour_of, race_in
 
-_MOST_POINTS = 1000
 _RADIUS_IN_SIGMAS = 2.45  # a browser's accuracy is the radius that holds 95% of its fixes
 
 
@@ -25,10 +23,15 @@ class _Position(Place):
     accuracy_m: float = Field(gt=0.0, lt=1e5)
 
 
+class _Press(Section):
+    player: int
+    button: int
+
+
 def race_pages(node: Node, attention: Attention) -> Blueprint:
-    """It changes nothing but a live player's fix, so a phone may have it without the rest."""
+    """It changes nothing but what a live player says, so a phone may have it without the rest."""
     pages, settings, rig = Blueprint("race", __name__), node.game.settings, node.game.rig
-    course: Course = settings.laid_out
+    board, commands = node.game.board(), node.publisher(topics.COMMANDS)
     receivers = {n: node.publisher(topics.FIX.of(n)) for n in settings.live_players}
 
     @pages.get("/phone")
@@ -40,43 +43,28 @@ def race_pages(node: Node, attention: Attention) -> Blueprint:
     @pages.get("/api/course")
     @cache
     def plan() -> Any:
-        route = course.route
-        along_m = np.linspace(0, route.length_m, min(_MOST_POINTS, len(route.points))).tolist()
-        marks = [
-            {"kind": kind, "ends": [route.at(at_m, left_m + s * width_m / 2)[:2] for s in (-1, 1)]}
-            for at_m, kind, _, left_m, width_m in course.marks
-        ]
-        return {
-            "route": np.round([route.at(m)[:2] for m in along_m], 1).tolist(),
-            "width_m": course.width_m,
-            "marks": marks,
-            "outdoors": {n: rig.with_names(f"Player {n}") for n in receivers},
-        }
+        return board.plan() | {"outdoors": {n: rig.with_names(f"Player {n}") for n in receivers}}
 
     @pages.get("/api/race")
     def standing() -> Any:
         world, match = attention.watch().latest()
         call = rig.with_names(match.call or match.title)
-        if not (race := race_in(world, Racer)):
-            return {"phase": match.phase, "call": call, "weather": "", "racers": []}
-        spots, whole = race.spots(node.now_ns()), json.loads(world.condition)["racers"]
-        racers = [
-            whole[race.racers.index(racer)]
-            | {"name": rig.with_names(racer.name), "colour": colour_of(racer.number)}
-            | {"time": clock_text(racer.time_s), "spot": spots.get(racer.number, (0, 0))}
-            for racer in race.entrants
-        ]
-        return {
-            "phase": match.phase,
-            "call": call,
-            "weather": race.weather.summary,
-            "racers": racers,
-        }
+        bare = {"phase": match.phase, "call": call, "weather": "", "racers": []}
+        return bare | board.standing(world, match, node.now_ns())
+
+    @pages.post("/api/press")
+    def press() -> Any:
+        given = _Press.model_validate(request.json)
+        offered = standing().get("buttons", {}).get(given.player, [])
+        if given.player not in receivers or all(given.button != b["button"] for b in offered):
+            abort(409, "that is not being asked now")
+        commands.publish(messages.to_event(Event(0, "press", given.player, str(given.button))))
+        return {}
 
     @pages.post("/api/fix")
     def fix() -> Any:
         given = _Position.model_validate(request.json)
-        if given.player not in receivers or not course.start:
+        if given.player not in receivers or not board.start:
             abort(404, f"player {given.player} is not outdoors")
         variance = (given.accuracy_m / _RADIUS_IN_SIGMAS) ** 2
         message = NavSatFix(
@@ -89,6 +77,6 @@ def race_pages(node: Node, attention: Attention) -> Blueprint:
             position_covariance_type=NavSatFix.COVARIANCE_TYPE_APPROXIMATED,
         )
         receivers[given.player].publish(message)
-        return {"spot": course.start.metres_to(given.latitude, given.longitude).tolist()}
+        return {"spot": board.start.metres_to(given.latitude, given.longitude).tolist()}
 
     return pages

@@ -22,9 +22,10 @@ from courtside_core.rig import Rig, Seat
 from courtside_core.sound import Sounds
 from courtside_core.vectors import Vec3
 from courtside_sports.figure import GRIP
-from courtside_sports.seats import fit_for_a_race, seated, with_one_simulated_camera
+from courtside_sports.seats import for_drawn_figures, seated, with_one_simulated_camera
 
 if TYPE_CHECKING:
+    from courtside_sports.outdoors.board import Board
     from courtside_sports.outdoors.senses import Senses
 
 _PACKAGES = {m.name for m in pkgutil.iter_modules([str(Path(__file__).parent)]) if m.ispkg}
@@ -89,7 +90,7 @@ class Game:
         if room := getattr(module, "AUGMENTED", None):
             rig = with_one_simulated_camera(rig, room.marker)
         game = cls(module, rig, chosen, seed)
-        return replace(game, rig=fit_for_a_race(rig)) if game.is_race else game
+        return replace(game, rig=for_drawn_figures(rig)) if game.drawn_by_scene else game
 
     @property
     def name(self) -> str:
@@ -117,6 +118,23 @@ class Game:
     def is_race(self) -> bool:
         """Along a course. Its scene draws the people too, as racers."""
         return hasattr(self.settings, "laid_out")
+
+    @property
+    def has_board(self) -> bool:
+        """A map of its course, for the console and for phones."""
+        return self.is_race or self._has("board")
+
+    @property
+    def drawn_by_scene(self) -> list[int]:
+        """The players whose figures its scene draws, from their racquets or as racers."""
+        if not getattr(self.activity, "DRAWS_ACTORS", False):
+            return list(self.rig.players) * self.is_race
+        unseen = {n for n, each in self.rig.players.items() if not (each.camera or each.skeletons)}
+        return [
+            n
+            for n, each in self.rig.players.items()
+            if each.seat in ("bot", "mouse") or n in unseen
+        ]
 
     @property
     def has_senses(self) -> bool:
@@ -153,6 +171,10 @@ class Game:
 
     def sounds(self) -> Sounds:
         return self._part("sounds").Sounds(self) if self._has("sounds") else Sounds()
+
+    def board(self) -> "Board":
+        races = "courtside_sports.outdoors.board"
+        return (import_module(races) if self.is_race else self._part("board")).Board(self)
 
     def senses(self) -> "Senses":
         return self._part("senses").Senses(self)

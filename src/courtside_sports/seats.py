@@ -71,7 +71,7 @@ def with_one_simulated_camera(rig: Rig, marker: Marker) -> Rig:
     return rig.model_copy(update=players)
 
 
-def fit_for_a_race(rig: Rig) -> Rig:
+def for_drawn_figures(rig: Rig) -> Rig:
     """Nobody would see a bot's camera's pictures, and a pointer has no body to be judged."""
     needless: dict[Seat, dict[str, object]] = {
         "bot": {"camera": None, "more_cameras": {}},

@@ -23,10 +23,17 @@ def _orientation(imu: Any) -> list[float]:
     return [*messages.from_xyz(imu.orientation), imu.orientation.w]
 
 
+def _rates(imu: Any) -> list[float]:
+    """With the last hour of its stamp, in seconds."""
+    stamp_ns = messages.from_time(imu.header.stamp) % (3600 * SECOND)
+    return [*messages.from_xyz(imu.angular_velocity), stamp_ns / SECOND]
+
+
 DEVICES: dict[str, tuple[Topic, Callable[[Any], list[float]]]] = {
     "foot_plates": (topics.FOOT_PLATES, lambda joy: list(joy.axes)),
     "balance_board": (topics.BALANCE_BOARD, lambda joy: list(joy.axes)),
     "imu": (topics.IMU, _orientation),
+    "gyroscope": (topics.IMU, _rates),
     "gamepad": (topics.GAMEPAD, lambda joy: [*joy.axes[:2], *joy.buttons[:1]]),
 }
 WEATHER: list[tuple[Topic, Callable[[Any], dict[str, float]]]] = [

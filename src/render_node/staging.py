@@ -59,6 +59,7 @@ class Staging:
         self._game, self._player, self._director = game, player, director
         self._scene = game.scene()
         self._scenery = batched(self._scene.scenery(player))
+        self._others = [n for n in PLAYERS if n not in (player, *game.drawn_by_scene)]
         self._robots: list[Item] = []
         world = game.world()
         is_spread = game.rig.network and game.rig.network.hosts
@@ -110,8 +111,7 @@ class Staging:
         return as_panel(replace(label, text=self._game.rig.with_names(label.text)))
 
     def _people(self, news: News) -> Mapping[int, Presence]:
-        others = [] if self._game.is_race else [n for n in PLAYERS if n != self._player]
-        return {n: news.people.get(n, Presence()) for n in others}
+        return {n: news.people.get(n, Presence()) for n in self._others}
 
     def _viewpoint(
         self,

@@ -54,7 +54,7 @@ function racePainter(course) {
   return async () => {
     const race = await call("/api/race");
     paintMap($("#court"), course, race);
-    showStandings($("#standings"), race.racers);
+    showStandings($("#standings"), race);
     showBalance($("#balance"), race.racers);
   };
 }
@@ -63,7 +63,7 @@ let paint;
 poll(50, async () => {
   if (!paint) {
     const court = await call("/api/court");
-    paint = court.is_race ? racePainter(await call("/api/course")) : courtPainter($("#court"), court);
+    paint = court.has_board ? racePainter(await call("/api/course")) : courtPainter($("#court"), court);
     $("#activity").textContent = words(court.activity);
     if (court.has_study) showStudy($("#study"));
   }

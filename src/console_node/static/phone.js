@@ -3,15 +3,17 @@
 import { $, attempt, call, h, poll, show } from "./common.js";
 import { paintMap, showStandings } from "./race.js";
 
-const AT_THE_START_M = 25;
+const [AT_THE_START_M, AT_A_SPOT_M] = [25, 4];
+const START = { name: "The start", spot: [0, 0] };
 const POINTS = ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
 let course, own, watching, latest, phase;
 
-function wayToStart([x, y]) {
+function wayTo({ name, spot }) {
+  const [x, y] = [own[0] - spot[0], own[1] - spot[1]];
   const awayM = Math.hypot(x, y);
-  if (awayM <= AT_THE_START_M) return "You are at the start";
+  if (awayM <= (name === START.name ? AT_THE_START_M : AT_A_SPOT_M)) return `You are at ${name.toLowerCase()}`;
   const far = awayM < 2000 ? `${Math.round(awayM)} m` : `${(awayM / 1000).toFixed(1)} km`;
-  return `The start is ${far} to the ${POINTS.at(Math.round(Math.atan2(-x, -y) / (Math.PI / 4)))}`;
+  return `${name} is ${far} to the ${POINTS.at(Math.round(Math.atan2(-x, -y) / (Math.PI / 4)))}`;
 }
 
 function send(player, { coords: { latitude, longitude, accuracy } }) {
@@ -38,11 +40,13 @@ poll(250, async () => {
     ? Object.entries(course.outdoors).map(([player, name]) =>
       h("button", { className: "main", onclick: () => share(Number(player)) }, `Share my position as ${name}`))
     : h("button", { onclick: stop }, "Stop sharing"));
+  show($("#buttons"), race.buttons?.[latest?.player] ?? [], (buttons) => buttons.map(({ label, button }) =>
+    h("button", { className: "main", onclick: () => attempt(() => call("/api/press", { player: latest.player, button })) }, label)));
   $("#weather").textContent = race.weather;
-  $("#way").textContent = own && phase !== "race" && phase !== "over" ? wayToStart(own) : "";
+  $("#way").textContent = own && phase !== "race" && phase !== "over" ? wayTo(race.goal ?? START) : "";
   $("#call").textContent = race.call;
   paintMap($("#map"), course, race, own);
-  showStandings($("#standings"), race.racers);
+  showStandings($("#standings"), race);
 });
 // A phone that stands still at the start may report nothing new.
 poll(2000, async () => latest && phase !== "race" && call("/api/fix", latest));

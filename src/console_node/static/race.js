@@ -6,7 +6,8 @@ const MARKS = { gate: "#ff6b5e", checkpoint: "#6fb1ff", finish: "#ffffff" };
 const css = (colour) => `rgb(${colour.map((part) => 55 + 200 * part)})`;
 
 /** North is up. `own` is a phone's place, from which the way to the start is shown. */
-export function paintMap(canvas, { route, marks, width_m }, { racers, phase }, own) {
+export function paintMap(canvas, whole, { racers, phase, goal, course = whole }, own) {
+  const { route, marks, width_m } = course;
   const pen = canvas.getContext("2d");
   const held = own ? [...route, own] : route;
   const [xs, ys] = [0, 1].map((axis) => held.map((point) => point[axis]));
@@ -35,19 +36,20 @@ export function paintMap(canvas, { route, marks, width_m }, { racers, phase }, o
   pen.fillRect(0, 0, canvas.width, canvas.height);
   line(route, "#46546a", Math.max(8, width_m * perM));
   for (const { kind, ends } of marks) line(ends, MARKS[kind], 5);
-  if (own && phase !== "race" && phase !== "over") line([own, route[0]], "#ffd45e", 5, [16, 12]);
+  if (own && phase !== "race" && phase !== "over") line([own, goal?.spot ?? route[0]], "#ffd45e", 5, [16, 12]);
   dot(route[0], 8, "#9be3b4", racers.length && phase !== "over" ? "" : "Start");
+  if (goal) dot(goal.spot, 8, "#ffffff", "");
   for (const { spot, colour, name, number } of racers.toSorted((a, b) => b.number - a.number)) {
     dot(spot, number > 2 ? 9 : 14, css(colour), number > 2 ? "" : name, number === 1);
   }
   if (own) dot(own, 12, "#ffd45e", racers.length ? "" : "You", true);
   pen.fillStyle = "#c6cfdc";
   pen.fillText("N ↑", 50, 46);
-  if (phase === "over") pen.fillText("Replay", canvas.width - 80, 46);
+  if (phase === "over" && !goal) pen.fillText("Replay", canvas.width - 80, 46);
 }
 
-export function showStandings(table, racers) {
-  const rows = racers.map(({ name, status, time, velocity, technique, advice }, rank) => [
+export function showStandings(table, { racers, rows }) {
+  rows ??= racers.map(({ name, status, time, velocity, technique, advice }, rank) => [
     `${rank + 1}. ${name}`,
     status === "retired" ? "Out" : time,
     `${Math.round(3.6 * Math.hypot(...velocity))} km/h`,

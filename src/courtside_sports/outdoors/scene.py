@@ -28,9 +28,10 @@ from courtside_sports.hall import contact_shadow
 from courtside_sports.outdoors.builder import Builder
 from courtside_sports.outdoors.controls import screen_of
 from courtside_sports.outdoors.course import Course, Mark
-from courtside_sports.outdoors.dashboard import Dashboard, Things
+from courtside_sports.outdoors.dashboard import Dashboard
 from courtside_sports.outdoors.landscape import Landscape
 from courtside_sports.outdoors.race import Kind, Race, colour_of, race_in
+from courtside_sports.outdoors.readout import Things
 from courtside_sports.outdoors.route import LEAD_M
 from courtside_sports.outdoors.sky import ground_paint, sky
 from courtside_sports.pointing import help_lines

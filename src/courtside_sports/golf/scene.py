@@ -1,0 +1,201 @@
+"""What golf looks like: the course, the golfers, the balls with their trails, and the dashboard."""
+
+import math
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from courtside_core.names import PLAYERS, frame_of
+from courtside_core.pose import Pose
+from courtside_core.scene import Item, Label, Paint
+from courtside_core.state import MatchState, Snapshot
+from courtside_core.vectors import UP, Vec3, add_scaled, lerp, unit
+from courtside_sports.avatar import LOOKS, avatar
+from courtside_sports.game import Game
+from courtside_sports.golf import props
+from courtside_sports.golf.caddie import Caddie
+from courtside_sports.golf.controls import pointed_speed_m_s
+from courtside_sports.golf.dashboard import Dashboard
+from courtside_sports.golf.flight import STEP_NS
+from courtside_sports.golf.golfer import club_at, joints_holding
+from courtside_sports.golf.stance import station_from_ball
+from courtside_sports.golf.state import Play, play_in
+from courtside_sports.golf.turf import Turf
+from courtside_sports.hall import contact_shadow
+from courtside_sports.outdoors.controls import screen_of
+from courtside_sports.outdoors.race import colour_of
+from courtside_sports.outdoors.readout import AMBER, WHITE, Things
+from courtside_sports.outdoors.sky import ground_paint, sky
+from courtside_sports.pointing import help_lines
+
+_HELP = "Point: aim, and higher is harder     Click or Space: swing     1 to 4: club     P: pause"
+_BALL, _SMALLEST_BALL_RAD = Paint(WHITE, gloss=0.3), 0.006
+_IN_SIGHT_M = 110.0  # another hole is drawn when the eye is this near to its line
+_TRAIL_SHARES, _SAME_SPOT_M = np.linspace(0, 1, 120) ** 1.5, 0.05
+
+
+class Scene:
+    def __init__(self, game: Game) -> None:
+        self._caddie = caddie = Caddie(game.settings)
+        self._course, self._turf = caddie.course, Turf(caddie.course)
+        self._radius_m = game.settings.coefficients.ball.radius_m
+        self._before_any_news = game.world().snapshot()
+        self._seats = {number: player.seat for number, player in game.rig.players.items()}
+        self._balls_at = {n: station_from_ball(game, n) for n in PLAYERS}
+        self._dashboards = {n: Dashboard(screen_of(game, n), n, self._course) for n in PLAYERS}
+        self._help = help_lines(game, _HELP)
+        self._markers = cache(lambda hole: props.markers(self._course, hole))
+        self._looking_ahead = [
+            n
+            for n, player in game.rig.players.items()
+            if player.display and len(player.display.screens) == 1 and not game.rig.headset_of(n)
+        ]
+        self._figures = game.drawn_by_scene
+
+    def scenery(self, viewer: int) -> list[Item]:
+        """All of it comes and goes with the viewer."""
+        return []
+
+    def action(self, world: Snapshot, match: MatchState, viewer: int) -> list[Item | Label]:
+        world, play = self._understood(world)
+        station = world.bodies.get(frame_of(viewer, "station"))
+        eye = station.apply((0.0, 0.0, 1.6)) if station else self.camera(world, match)[0]
+        hole, paint = self._course.holes[play.turn.hole], ground_paint(play.weather)
+        things: Things = [*self._balls(world, play, eye)]
+        things += [item for n in PLAYERS for item in self._golfer(n, world, play, eye, viewer)]
+        things += props.flag(self._course, hole, play.weather, eye, world.stamp_ns % 10**12 / 1e9)
+        things.append(
+            Item("markers", self._markers(hole), (1, 1, 1), Pose(), Paint(WHITE), encloses=True)
+        )
+        heading = play.turn.heading_rad if viewer in self._looking_ahead else None
+        for number, each in enumerate(self._course.holes):
+            if (
+                each is hole
+                or np.abs(each.route.points[::20] - eye[:2]).max(axis=1).min() < _IN_SIGHT_M
+            ):
+                shape = self._turf.mown(each)
+                things.append(
+                    Item(f"hole {number}", shape, (1, 1, 1), Pose(), paint, encloses=True)
+                )
+        things += self._turf.landscape.items(eye, play.weather, heading) + sky(
+            eye, play.weather, world.stamp_ns
+        )
+        remarks: list[str] = []
+        if play.turn.player:
+            aid, remarks = self._aim(world, play, eye)
+            things += aid
+        if viewer:
+            things += self._dashboards[viewer].things(
+                play, match, remarks * (play.turn.player == viewer)
+            )
+        return things + self._help.get(viewer, [])
+
+    def camera(self, world: Snapshot, match: MatchState) -> tuple[Vec3, Vec3]:
+        """Behind the golfer, and then from where a long shot will come to rest."""
+        world, play = self._understood(world)
+        at = play.turn.facing(self._course.on_ground(play.turn.spot))
+        if play.strokes and not play.turn.player:
+            stroke = play.strokes[-1]
+            flight, after_ns = self._caddie.flight(stroke), world.stamp_ns - stroke.stamp_ns
+            if math.dist(flight.end, play.turn.spot) > 40 and after_ns > 250 * STEP_NS:
+                rest = play.turn.facing(self._course.on_ground(flight.end))
+                eye = self._course.on_ground(rest.apply((9.0, -7.0, 0.0))[:2], 3.0)
+                return eye, lerp(flight.at(after_ns)[0], rest.position, 0.6)
+        return self._course.on_ground(at.apply((-3.8, -1.0, 0.0))[:2], 1.7), at.apply(
+            (12.0, 1.5, 0.6)
+        )
+
+    def _understood(self, world: Snapshot) -> tuple[Snapshot, Play]:
+        play = play_in(world.condition, len(self._course.holes))
+        return (world, play) if play else self._understood(self._before_any_news)
+
+    def _balls(self, world: Snapshot, play: Play, eye: Vec3) -> list[Item]:
+        places = {f"ball {ball.id}": ball.position for ball in world.balls}
+        spots = {f"resting ball {n}": spot for n, spot in play.lying.items()}
+        spots |= {"ball to play": play.turn.spot} if play.turn.player else {}
+        places |= {
+            name: self._course.on_ground(spot, self._radius_m) for name, spot in spots.items()
+        }
+        items = []
+        for name, (x, y, z) in places.items():
+            radius_m = max(self._radius_m, _SMALLEST_BALL_RAD / 2 * math.dist(eye, (x, y, z)))
+            pose = Pose((x, y, z + radius_m - self._radius_m))
+            items.append(Item(name, "sphere", (2 * radius_m,) * 3, pose, _BALL))
+            ground_m = self._course.terrain.height(x, y) + 0.006
+            items.append(contact_shadow(f"{name} shadow", (x, y, z), ground_m, 2 * radius_m))
+        for number, stroke in enumerate(play.strokes):
+            if math.dist(stroke.start[0][:2], play.turn.spot) < _SAME_SPOT_M:
+                rows = self._caddie.flight(stroke).rows
+                flown = min(len(rows) - 1, (world.stamp_ns - stroke.stamp_ns) // STEP_NS)
+                points = rows[np.unique((max(flown, 0) * _TRAIL_SHARES).round().astype(int)), :3]
+                items += props.ribbon(f"trail {number}", points, eye, colour_of(stroke.ball))
+        return items
+
+    def _golfer(
+        self, player: int, world: Snapshot, play: Play, eye: Vec3, viewer: int
+    ) -> list[Item]:
+        """One with a mouse is seen by themselves too, since their ball is ahead of them."""
+        frame, station = frame_of(player, "racquet"), world.bodies.get(frame_of(player, "station"))
+        club, is_outdoors = world.bodies.get(frame), player in play.walkers
+        is_playing = player == (play.turn.player or (play.strokes and play.strokes[-1].ball))
+        is_in_view = self._seats[player] == "mouse" and is_playing
+        if station is None or not (club or is_outdoors):
+            return []
+        items = props.club(play.turn.club, frame) if club else []
+        if self._seats[player] == "mouse" and not is_playing:
+            return []
+        if player in self._figures and (player != viewer or is_in_view):
+            ball = station @ self._balls_at[player]
+            joints, head = joints_holding(ball.inverse() @ club if club else club_at(0.0))
+            look = LOOKS[player]._replace(shorts=(0.8, 0.78, 0.7))
+            body = avatar(
+                frame_of(player, "golfer"), joints, look, math.dist(eye, ball.position), head
+            )
+            x, y, _ = ball.apply((0.0, 0.9, 0.0))
+            ground_m = self._course.terrain.height(x, y)
+            items += [
+                replace(body, pose=ball),
+                contact_shadow(f"{frame} shadow", (x, y, ground_m + 0.3), ground_m + 0.03, 0.8),
+            ]
+        return items
+
+    def _aim(self, world: Snapshot, play: Play, eye: Vec3) -> tuple[list[Item], list[str]]:
+        """A line on the ground, as far as a pointed or a practice swing would go, and remarks."""
+        turn, caddie = play.turn, self._caddie
+        lie, speed_m_s = caddie.lie(turn.hole, turn.spot), turn.practised_m_s
+        head, station = (
+            world.bodies.get(frame_of(turn.player, part)) for part in ("head", "station")
+        )
+        is_pointed = self._seats[turn.player] == "mouse"
+        if is_pointed and head and station:
+            speed_m_s = pointed_speed_m_s(caddie, turn, station.inverse() @ head)
+        distance_m = caddie.distance_m(turn.club, lie, speed_m_s)
+        remarks = [f"From the {lie}"] * (len(play.path) > 1)
+        if speed_m_s:
+            remarks.append(
+                f"{'Swing' if is_pointed else 'Practice'}: {distance_m:.{int(distance_m < 10)}f} m"
+            )
+        remarks += [] if is_pointed else ["Ready" if turn.is_ready else "Press, or hold still"]
+        if turn.player in play.walkers:
+            return [], []
+        bearing = turn.heading_rad + turn.aim_rad
+        length_m = distance_m or min(12.0, math.dist(turn.spot, self._course.holes[turn.hole].pin))
+        way = unit((math.cos(bearing), math.sin(bearing), 0.0))
+        spots = (
+            add_scaled((*turn.spot, 0.0), way, m)[:2]
+            for m in (length_m * np.linspace(0.2, 1, 24) ** 2).tolist()
+        )
+        line = np.array(
+            [
+                self._course.on_ground(spot, 0.015 + 0.001 * math.dist(spot, turn.spot))
+                for spot in spots
+            ]
+        )
+        colour = AMBER if turn.is_ready else WHITE
+        aid = props.ribbon("aim", line, eye, colour, 0.45)
+        if distance_m:
+            end = tuple(line[-1].tolist())
+            post = np.array([end, add_scaled(end, UP, 0.03 * math.dist(eye, end))])
+            aid += props.ribbon("aim's end", post, eye, AMBER, 0.9)
+        return aid, remarks
