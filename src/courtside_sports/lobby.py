@@ -42,7 +42,7 @@ class Lobby:
             if choices:
                 title, text = state.title or _STOPPED[state.phase][0], state.call
             return replace(state, mode=self._mode, title=title, text=text, choices=choices)
-        title, text = self._title, "Point the racquet at a choice, and press."
+        title, text = self._title, "Point at a choice, and press."
         if self._mode == "tutorial":
             title, text = self._tutorial[self._page]
             title = f"{title} ({self._page + 1} of {len(self._tutorial)})"

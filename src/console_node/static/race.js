@@ -53,7 +53,7 @@ export function showStandings(table, { racers, rows }) {
     `${rank + 1}. ${name}`,
     status === "retired" ? "Out" : time,
     `${Math.round(3.6 * Math.hypot(...velocity))} km/h`,
-    technique === null ? "" : `Technique ${Math.round(technique)}. ${advice}`,
+    technique === null ? "" : `Technique ${Math.round(technique)}${advice && ": "}${advice}`,
   ]);
   show(table, rows, () => rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell)))));
 }

@@ -184,9 +184,10 @@ def _kept(source: HeightMap | Survey, make: Callable[[], Grid]) -> Grid:
         facts = source.file.stat()
     except OSError as error:
         raise CourtsideError(f"cannot read {source.file}: {error.strerror}") from None
-    key = hashlib.sha256(f"{source!r} {facts.st_size} {facts.st_mtime_ns}".encode()).hexdigest()
-    path = cache_folder("terrain") / f"{key[:24]}.npy"
-    if not path.exists():
+    folder = cache_folder("terrain/" + hashlib.sha256(repr(source).encode()).hexdigest()[:24])
+    if not (path := folder / f"{facts.st_size}_{facts.st_mtime_ns}.npy").exists():
+        for outdated in (old for old in folder.iterdir() if not old.name.startswith(path.stem)):
+            outdated.unlink(missing_ok=True)
         heights, _, *corner = make()
         kept = np.zeros((), [("corner", "f8", 2), ("heights", "f4", heights.shape)])
         kept["corner"], kept["heights"] = corner, heights

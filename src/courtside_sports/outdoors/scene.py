@@ -55,6 +55,9 @@ class RaceScene(ABC, Generic[Kind]):
         route = self.course.route
         self._dashboards = {n: Dashboard(screen_of(game, n), n, route) for n in PLAYERS}
         self._help = help_lines(game, self.help)
+        for player, things in self._help.items():
+            hand, ink = frame_of(player, "racquet"), Paint((1.0, 0.45, 0.1), lit=False)
+            things.append(Item("pointer", "sphere", (0.012,) * 3, Pose(), ink, hand))
         self._look_only_ahead = {n for n in PLAYERS if _has_one_screen_ahead(game, n)}
         self._starts_m = np.arange(-LEAD_M, route.length_m + LEAD_M, STRETCH_M)
         self._middles = np.array([route.at(m + STRETCH_M / 2)[:2] for m in self._starts_m.tolist()])
