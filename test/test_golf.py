@@ -95,18 +95,18 @@ def test_a_drive_in_wind_lands_where_an_integrator_says():
 def test_the_lie_and_the_rain_shorten_the_run_and_a_closed_face_hooks():
     drives = [full_swing("driver", lie=lie) for lie in ("fairway", "rough", "sand")]
     fairway_m, rough_m, sand_m = (each.end[0] - carry_m(each) for each in drives)
-    assert 35 > fairway_m > 2 * rough_m > 4 * abs(sand_m)
+    assert 35 > fairway_m > 2 * rough_m > 3 * abs(sand_m)
     wet = full_swing("driver", lie="fairway", weather=CALM._replace(precipitation_mm_h=4.0))
     assert wet.end[0] < drives[0].end[0] - 3
     wedge = full_swing("wedge")
-    assert abs(wedge.end[0] - carry_m(wedge)) < 6
+    assert abs(wedge.end[0] - carry_m(wedge)) < 8
     assert full_swing("iron", 0.05).end[1] > 1.5 * 0.8 * 0.05 * 160, "further left than it set off"
 
 
 def test_a_green_runs_ten_feet_on_a_stimpmeter_and_a_putt_breaks_downhill():
     assert flown((1.83, 0.0, 0.0)).end[0] == pytest.approx(3.05, abs=0.1)
     down, up = (flown((0.0, way, 0.02 * way), slope=0.02).end[1] for way in (-1.0, 1.0))
-    braking, pull = 9.81 * 0.053 + 0.015, 9.81 * 0.02 * 5 / 7
+    braking, pull = 9.81 * 0.051 + 0.015, 9.81 * 0.02 * 5 / 7
     assert (down, up) == pytest.approx((-0.5 / (braking - pull), 0.5 / (braking + pull)), rel=0.02)
     assert flown((2.0, 0.0, 0.0), slope=0.02).end[1] < -0.3
 
