@@ -26,14 +26,16 @@ def run_demo(
     pictures = {player: out / f"player{player}.png" for player in PLAYERS}
     with_window = has_display() and not headless
     rig = "desktop" if with_window else "demo"
-    graph = prepare(resolve(activity, {"rig": rig, "seed": seed, "record": out / "bag"}))
+    launch = resolve(activity, {"rig": rig, "seed": seed, "record": out / "bag"})
+    graph = prepare(launch)
     for picture in filter(Path.exists, pictures.values()):
         raise CourtsideError(f"{picture} exists already, and a demo never overwrites")
 
     with Supervisor(graph, log_level="warn") as supervisor:
         print("Starting the nodes. The first start also compiles, which takes longer.", flush=True)
         start_ros([])
-        spectator, executor = Spectator(pictures), SingleThreadedExecutor()
+        spectator = Spectator(pictures, from_the_partner=launch.game.draws_actors)
+        executor = SingleThreadedExecutor()
         executor.add_node(spectator)
 
         def watch(limit_s: float | None, until: Callable[[], bool]) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 import PIL.Image
 from rclpy.node import Node
 
+from courtside_core.names import opponent_of
 from courtside_core.state import MatchState
 from courtside_ros import messages, topics
 from courtside_ros.images import from_image
@@ -16,10 +17,11 @@ _FOLLOW_THROUGH_S = 0.11
 
 
 class Spectator(Node):
-    def __init__(self, pictures: dict[int, Path]) -> None:
+    def __init__(self, pictures: dict[int, Path], *, from_the_partner: bool) -> None:
+        """A stroke is pictured as its player sees it, or else as the other does."""
         super().__init__("demo", start_parameter_services=False)
         self.match = MatchState()
-        self._unasked = dict(pictures)
+        self._unasked, self._from_the_partner = dict(pictures), from_the_partner
         self._cameras: dict[int, list[Any]] = {}
         self._eyes: dict[tuple[int, str], Any] = {}
         self._shutter: Any = None
@@ -42,8 +44,9 @@ class Spectator(Node):
     def _on_contact(self, contact: Any) -> None:
         """One player at a time, because two software renderers at once would slow play."""
         is_busy = self._cameras or self._shutter
-        if contact.player in self._unasked and self.match.streak >= 2 and not is_busy:
-            take = partial(self._take_picture, contact.player)
+        viewer = opponent_of(contact.player) if self._from_the_partner else contact.player
+        if viewer in self._unasked and self.match.streak >= 2 and not is_busy:
+            take = partial(self._take_picture, viewer)
             self._shutter = self.create_timer(_FOLLOW_THROUGH_S, take)
 
     def _take_picture(self, player: int) -> None:

@@ -125,9 +125,13 @@ class Game:
         return self.is_race or self._has("board")
 
     @property
+    def draws_actors(self) -> bool:
+        return getattr(self.activity, "DRAWS_ACTORS", False)
+
+    @property
     def drawn_by_scene(self) -> list[int]:
         """The players whose figures its scene draws, from their racquets or as racers."""
-        if not getattr(self.activity, "DRAWS_ACTORS", False):
+        if not self.draws_actors:
             return list(self.rig.players) * self.is_race
         unseen = {n for n, each in self.rig.players.items() if not (each.camera or each.skeletons)}
         return [

@@ -23,7 +23,7 @@ from courtside_sports.golf.stance import station_from_ball
 from courtside_sports.golf.state import Play, play_in
 from courtside_sports.golf.turf import Turf
 from courtside_sports.hall import contact_shadow
-from courtside_sports.outdoors.controls import screen_of
+from courtside_sports.outdoors.controls import has_one_screen_ahead, screen_of
 from courtside_sports.outdoors.race import colour_of
 from courtside_sports.outdoors.readout import AMBER, WHITE, Things
 from courtside_sports.outdoors.sky import ground_paint, sky
@@ -31,6 +31,7 @@ from courtside_sports.pointing import help_lines
 
 _HELP = "Point: aim, and higher is harder     Click or Space: swing     1 to 4: club     P: pause"
 _BALL, _SMALLEST_BALL_RAD = Paint(WHITE, gloss=0.3), 0.006
+_KHAKI = 0.8, 0.78, 0.7
 _IN_SIGHT_M = 110.0  # another hole is drawn when the eye is this near to its line
 _TRAIL_SHARES, _SAME_SPOT_M = np.linspace(0, 1, 120) ** 1.5, 0.05
 
@@ -46,11 +47,8 @@ class Scene:
         self._dashboards = {n: Dashboard(screen_of(game, n), n, self._course) for n in PLAYERS}
         self._help = help_lines(game, _HELP)
         self._markers = cache(lambda hole: props.markers(self._course, hole))
-        self._looking_ahead = [
-            n
-            for n, player in game.rig.players.items()
-            if player.display and len(player.display.screens) == 1 and not game.rig.headset_of(n)
-        ]
+        self._looking_ahead = [n for n in PLAYERS if has_one_screen_ahead(game, n)]
+        self._worn = list(filter(game.rig.headset_of, PLAYERS))
         self._figures = game.drawn_by_scene
 
     def scenery(self, viewer: int) -> list[Item]:
@@ -137,28 +135,25 @@ class Scene:
     ) -> list[Item]:
         """One with a mouse is seen by themselves too, since their ball is ahead of them."""
         frame, station = frame_of(player, "racquet"), world.bodies.get(frame_of(player, "station"))
-        club, is_outdoors = world.bodies.get(frame), player in play.walkers
+        club, is_pointed = world.bodies.get(frame), self._seats[player] == "mouse"
         is_playing = player == (play.turn.player or (play.strokes and play.strokes[-1].ball))
-        is_in_view = self._seats[player] == "mouse" and is_playing
-        if station is None or not (club or is_outdoors):
+        if not (station and (club or player in play.walkers)) or (is_pointed and not is_playing):
             return []
-        items = props.club(play.turn.club, frame) if club else []
-        if self._seats[player] == "mouse" and not is_playing:
-            return []
-        if player in self._figures and (player != viewer or is_in_view):
-            ball = station @ self._balls_at[player]
-            joints, head = joints_holding(ball.inverse() @ club if club else club_at(0.0))
-            look = LOOKS[player]._replace(shorts=(0.8, 0.78, 0.7))
-            body = avatar(
-                frame_of(player, "golfer"), joints, look, math.dist(eye, ball.position), head
-            )
-            x, y, _ = ball.apply((0.0, 0.9, 0.0))
-            ground_m = self._course.terrain.height(x, y)
-            items += [
-                replace(body, pose=ball),
-                contact_shadow(f"{frame} shadow", (x, y, ground_m + 0.3), ground_m + 0.03, 0.8),
-            ]
-        return items
+        is_own = player == viewer and not is_pointed
+        # At a screen, a player sees their real club.
+        items = (
+            props.club(play.turn.club, frame)
+            if club and (not is_own or player in self._worn)
+            else []
+        )
+        if is_own or player not in self._figures:
+            return items
+        ball = station @ self._balls_at[player]
+        joints, head = joints_holding(ball.inverse() @ club if club else club_at(0.0))
+        look, away_m = LOOKS[player]._replace(shorts=_KHAKI), math.dist(eye, ball.position)
+        body = replace(avatar(frame_of(player, "golfer"), joints, look, away_m, head), pose=ball)
+        x, y, z = self._course.on_ground(ball.apply((0.0, 0.9, 0.0))[:2], 0.03)
+        return [*items, body, contact_shadow(f"{frame} shadow", (x, y, z + 0.3), z, 0.8)]
 
     def _aim(self, world: Snapshot, play: Play, eye: Vec3) -> tuple[list[Item], list[str]]:
         """A line on the ground, as far as a pointed or a practice swing would go, and remarks."""

@@ -21,7 +21,7 @@ _AIM_PERIOD_NS, _PRESENCE_PERIOD_NS = 50 * MS, SECOND
 _SILENT_IMU_NS, _SILENT_PHONE_NS = 2 * SECOND, 600 * SECOND  # a phone sleeps in a pocket
 _FASTEST_RAD_S = 200.0
 _WANDER_M2_S = 2.0  # how a walker's place grows uncertain
-_ON_THE_COURSE_M = 8000.0
+_ON_THE_COURSE_M = 150.0  # from a hole's line; a fix from further off is nobody's business
 
 
 class Senses(senses.Senses):
@@ -79,7 +79,8 @@ class Senses(senses.Senses):
         """By a Kalman filter for someone who may set off in any direction."""
         assert self.start
         seen = complex(*self.start.metres_to(fix.checked().latitude, fix.longitude))
-        if abs(seen) > _ON_THE_COURSE_M:
+        lines = (hole.route.points @ (1, 1j) for hole in self._course.holes)
+        if min(abs(line - seen).min() for line in lines) > _ON_THE_COURSE_M:
             return
         before_ns, spot, variance = self._walkers.get(player, (fix.stamp_ns, seen, 1e12))
         variance += _WANDER_M2_S * (abs(fix.stamp_ns - before_ns) / SECOND) ** 2

@@ -38,3 +38,9 @@ def pointer_on(screen: Screen, eyes: Vec3, hand: Vec3) -> Pointer:
     on_screen = add_scaled(eyes, sight, dot(to_corner, away) / max(dot(sight, away), 1e-6))
     offset, edges = sub(on_screen, screen.lower_left), (screen.rightwards, screen.upwards)
     return Pointer(*(clamp(2 * dot(offset, e) / dot(e, e) - 1, -1.0, 1.0) for e in edges))
+
+
+def has_one_screen_ahead(game: Game, player: int) -> bool:
+    display, screen = game.rig.players[player].display, screen_of(game, player)
+    is_alone = bool(display and len(display.screens) == 1 and not game.rig.headset_of(player))
+    return is_alone and screen.middle.turn(FORWARD)[0] < -0.95

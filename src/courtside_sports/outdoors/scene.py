@@ -13,7 +13,6 @@ from courtside_core.pose import Floats, Pose
 from courtside_core.scene import Geometry, Item, Label, Paint
 from courtside_core.state import MatchState, Snapshot
 from courtside_core.vectors import (
-    FORWARD,
     UP,
     Vec3,
     add,
@@ -26,7 +25,7 @@ from courtside_sports.avatar import LOOKS, Look, avatar
 from courtside_sports.game import Game
 from courtside_sports.hall import contact_shadow
 from courtside_sports.outdoors.builder import Builder
-from courtside_sports.outdoors.controls import screen_of
+from courtside_sports.outdoors.controls import has_one_screen_ahead, screen_of
 from courtside_sports.outdoors.course import Course, Mark
 from courtside_sports.outdoors.dashboard import Dashboard
 from courtside_sports.outdoors.landscape import Landscape
@@ -58,7 +57,7 @@ class RaceScene(ABC, Generic[Kind]):
         for player, things in self._help.items():
             hand, ink = frame_of(player, "racquet"), Paint((1.0, 0.45, 0.1), lit=False)
             things.append(Item("pointer", "sphere", (0.012,) * 3, Pose(), ink, hand))
-        self._look_only_ahead = {n for n in PLAYERS if _has_one_screen_ahead(game, n)}
+        self._look_only_ahead = {n for n in PLAYERS if has_one_screen_ahead(game, n)}
         self._starts_m = np.arange(-LEAD_M, route.length_m + LEAD_M, STRETCH_M)
         self._middles = np.array([route.at(m + STRETCH_M / 2)[:2] for m in self._starts_m.tolist()])
         self._stretch = lru_cache(maxsize=128)(self._build_stretch)
@@ -195,12 +194,6 @@ class RaceScene(ABC, Generic[Kind]):
             for line, pose in zip(lines, poses, strict=True)
         ]
         return [board, *labels] if lines else []
-
-
-def _has_one_screen_ahead(game: Game, player: int) -> bool:
-    display, screen = game.rig.players[player].display, screen_of(game, player)
-    is_alone = bool(display and len(display.screens) == 1 and not game.rig.headset_of(player))
-    return is_alone and screen.middle.turn(FORWARD)[0] < -0.95
 
 
 def person(racer: Kind, joints: Floats, pose: Pose, away_m: float, *, is_covered: bool) -> Item:
