@@ -104,6 +104,22 @@ def test_a_pointer_plays_and_a_pause_stops_the_clock(tmp_path, activity):
     assert (play.rules.state.score, play.world.race.racers[0].along_m) == ((0, 0), 0)
 
 
+def test_a_blink_of_tracking_leaves_nobody_at_the_start_and_a_straggler_is_not_awaited_for_ever():
+    rules = Game.load("jogging", seats={1: "mouse", 2: "bot"}, rivals=0).rules()
+    found = [Event(SECOND, "found", n, f"player{n}/head") for n in (1, 2)]
+    commands = rules.advance(5 * SECOND, [*found, Event(3 * SECOND, "lost", 1, "player1/head")])
+    assert [command.ball.id for command in commands if command.kind == "launch"] == [1, 2]
+    lines = enumerate(("checkpoint", "checkpoint", "finish"), 1)
+    ball = BallState(0, 2, ZERO)
+    home = [
+        Event((4 + 10 * n) * SECOND, "contact", 2, s, f"time_s={10 * n}", ball) for n, s in lines
+    ]
+    rules.advance(123 * SECOND, home)
+    assert (rules.state.phase, rules.state.text) == ("race", "1. Player 2  0:30.00")
+    rules.advance(125 * SECOND, [])
+    assert (rules.state.winner, rules.state.call.splitlines()[1]) == (2, "Player 1 did not finish")
+
+
 def test_an_outdoor_skiers_error_is_under_half_that_of_the_last_fix(tmp_path):
     game = Game.load("skiing", course=course_file(tmp_path, DOWNHILL), outdoor1="live", rivals=0)
     ours, last, most_m_s2 = errors_m(game, 28.0, 0.15, seeds=range(2000, 2004))

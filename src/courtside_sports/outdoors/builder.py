@@ -1,7 +1,6 @@
 """Builds what stands beside a course out of flat faces, with the sunlight worked in."""
 
 import math
-from itertools import starmap
 
 import numpy as np
 
@@ -90,6 +89,5 @@ class Builder:
         return Geometry(vertices.reshape(-1, 11), triangles.reshape(-1, 3).astype(np.uint32))
 
     def _lay(self, colour: Colour, places: list[Pair], lift_m: float) -> None:
-        for x, y, _ in starmap(self.course.route.at, places):
-            self._corners.append((x, y, self.course.terrain.height(x, y) + lift_m))
+        self._corners += [self.course.above(*place, lift_m) for place in places]
         self._colours.append(colour)

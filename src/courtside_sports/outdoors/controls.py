@@ -3,7 +3,7 @@
 from courtside_core.pose import Pose
 from courtside_core.rig.display import Screen
 from courtside_core.state import BallState, MatchState, Pointer, Posture
-from courtside_core.vectors import Vec3, add_scaled, clamp, cross, dot, sub
+from courtside_core.vectors import FORWARD, Vec3, add_scaled, clamp, cross, dot, sub
 from courtside_sports.game import Game
 from courtside_sports.pointing import sight_through
 from courtside_sports.seats import DESK_EYES, DESKTOP

@@ -13,6 +13,7 @@ from courtside_core.documents import Document, Section, fault
 from courtside_core.errors import CourtsideError
 from courtside_core.pose import Floats
 from courtside_core.rig.values import FilePath
+from courtside_core.vectors import Vec3
 from courtside_sports.outdoors.globe import Place, read_gpx
 from courtside_sports.outdoors.invented import Slope, countryside
 from courtside_sports.outdoors.relief import Grid, HeightMap, Survey
@@ -89,6 +90,11 @@ class Course:
     marks: list[Mark]
     """In order, to the finish."""
     start: Place | None
+
+    def above(self, along_m: float, left_m: float, height_m: float = 0.0) -> Vec3:
+        """A place on the route, that far over the ground."""
+        x, y, _ = self.route.at(along_m, left_m)
+        return x, y, self.terrain.height(x, y) + height_m
 
 
 def load_course(path: Path) -> Course:

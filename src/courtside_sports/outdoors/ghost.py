@@ -15,6 +15,8 @@ from courtside_core.vectors import clamp
 from courtside_sports.outdoors.course import Course
 from courtside_sports.outdoors.weather import Spot
 
+Pair = tuple[float, float]
+
 LONGEST_COAST_S = 8.0  # with no fix for longer, the ghost stops
 _OUTLIER_SIGMAS = 4.0
 _SIDE_MEMORY_S = 3.0
@@ -31,6 +33,9 @@ class Ghost(NamedTuple):
     speed_m_s: float
     gaining_m_s2: float
     left_m: float
+
+    def after(self, seconds: float) -> "Ghost":
+        return self._replace(along_m=self.along_m + self.speed_m_s * seconds)
 
 
 class Agility(NamedTuple):
@@ -101,7 +106,19 @@ class RouteFilter:
         return self._left_m * math.exp(-seconds / _SIDE_MEMORY_S)
 
 
-def chasing_m_s2(gap_m: float, closing_m_s: float, fleeing_m_s2: float, most_m_s2: float) -> float:
+def chased(ghost: Ghost | None, place: Pair, speeds: Pair, agility: Agility, step_s: float) -> Pair:
+    """An avatar's next speeds, along the route and to its left. With no ghost, it slows to rest."""
+    (onwards_m_s, sideways_m_s), most_m_s2 = speeds, agility.most_m_s2
+    onwards, sideways = (clamp(-2 * speed, -most_m_s2 / 2, most_m_s2 / 2) for speed in speeds)
+    if ghost:
+        gap_m, closing_m_s = ghost.along_m - place[0], onwards_m_s - ghost.speed_m_s
+        onwards = _chasing_m_s2(gap_m, closing_m_s, ghost.gaining_m_s2, most_m_s2)
+        sideways = _chasing_m_s2(ghost.left_m - place[1], sideways_m_s, 0.0, most_m_s2 / 3)
+    onwards_m_s = clamp(onwards_m_s + step_s * onwards, 0.0, 1.3 * agility.fastest_m_s)
+    return onwards_m_s, sideways_m_s + step_s * sideways
+
+
+def _chasing_m_s2(gap_m: float, closing_m_s: float, fleeing_m_s2: float, most_m_s2: float) -> float:
     """Towards something that far ahead: never more than the bound, nor too fast to stop."""
     wanted_m_s = min(abs(gap_m) / _CATCH_UP_S, math.sqrt(1.5 * most_m_s2 * abs(gap_m)))
     change_m_s = math.copysign(wanted_m_s, gap_m) - closing_m_s

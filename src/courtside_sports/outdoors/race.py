@@ -9,6 +9,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 from courtside_core.names import PLAYERS
 from courtside_core.scene import Colour
 from courtside_core.state import Snapshot
+from courtside_core.vectors import Vec3
 from courtside_sports.avatar import LOOKS
 from courtside_sports.outdoors.weather import Weather
 
@@ -18,6 +19,7 @@ _COLOURS = (
     *((0.95, 0.6, 0.1), (0.2, 0.62, 0.3), (0.5, 0.3, 0.75)),
     *((0.85, 0.8, 0.2), (0.9, 0.45, 0.65), (0.45, 0.5, 0.55)),
 )
+_MOST_TRACE_POINTS = 80
 _REPLAY_S, _REPLAY_PAUSE_S = 10.0, 2.0
 
 
@@ -88,6 +90,27 @@ class Race(Generic[Kind]):
             (x, y), (next_x, next_y) = trace[int(row)], trace[min(int(row) + 1, len(trace) - 1)]
             spots[number] = x + share * (next_x - x), y + share * (next_y - y)
         return spots
+
+
+class Traces:
+    """However long a race is, this keeps a few of its racers' spots, at even times."""
+
+    def __init__(self) -> None:
+        self._rows: list[list[Vec3]] = []
+        self._period_s = 0.25
+
+    def note(self, race: Race[Kind]) -> None:
+        if race.clock_s >= len(self._rows) * self._period_s:
+            self._rows.append([racer.position for racer in race.racers])
+            if len(self._rows) > _MOST_TRACE_POINTS:
+                self._rows, self._period_s = self._rows[::2], 2 * self._period_s
+
+    def ending_with(self, race: Race[Kind]) -> dict[int, list[tuple[float, float]]]:
+        traces = {}
+        for racer in race.entrants:
+            spots = [*(row[racer.number - 1] for row in self._rows), racer.position]
+            traces[racer.number] = [(round(x, 1), round(y, 1)) for x, y, _ in spots]
+        return traces
 
 
 def name_of(number: int) -> str:

@@ -35,7 +35,7 @@ class Contest(Session):
         self._rivals = [len(PLAYERS) + 1 + n for n in range(game.settings.rivals)]
         self._countdown_s = OUTDOOR_COUNTDOWN_S if game.settings.live_players else COUNTDOWN_S
         self._lines = sum(mark.kind != "gate" for mark in game.settings.laid_out.marks)
-        self._count = 0
+        self._count, self._lined_up = 0, set[int]()
         self._forget_score()
 
     @property
@@ -74,7 +74,8 @@ class Contest(Session):
 
     def _serve(self, player: int) -> None:
         if not self._splits:
-            self._send("line_up", " ".join(map(str, self._present() + self._rivals)))
+            self._lined_up = {*self._present(), *self._rivals}
+            self._send("line_up", " ".join(map(str, sorted(self._lined_up))))
         self._count = self._countdown_s
         self._enter("countdown", str(self._count), 1.0)
 
@@ -88,7 +89,7 @@ class Contest(Session):
             self._send("release")
             self._enter("race", "Go!", self._closing_s if self._closing_s < math.inf else None)
         elif present := self._present():
-            for number in present + self._rivals:
+            for number in sorted({*present, *self._lined_up}):  # tracking may blink at the start
                 self._splits[number] = []
                 self._command("launch", BallState(self._now_ns, number, ZERO))
             self._enter("race", "Go!")

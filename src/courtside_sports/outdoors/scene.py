@@ -12,21 +12,14 @@ from courtside_core.names import PLAYERS, frame_of
 from courtside_core.pose import Floats, Pose
 from courtside_core.scene import Geometry, Item, Label, Paint
 from courtside_core.state import MatchState, Snapshot
-from courtside_core.vectors import (
-    UP,
-    Vec3,
-    add,
-    add_scaled,
-    from_rotation_vector,
-    norm,
-    sub,
-)
+from courtside_core.vectors import UP, Vec3, add_scaled, from_rotation_vector, norm, sub
 from courtside_sports.avatar import LOOKS, Look, avatar
 from courtside_sports.game import Game
 from courtside_sports.hall import contact_shadow
+from courtside_sports.outdoors.arches import arch, results_board
 from courtside_sports.outdoors.builder import Builder
 from courtside_sports.outdoors.controls import has_one_screen_ahead, screen_of
-from courtside_sports.outdoors.course import Course, Mark
+from courtside_sports.outdoors.course import Course
 from courtside_sports.outdoors.dashboard import Dashboard
 from courtside_sports.outdoors.landscape import Landscape
 from courtside_sports.outdoors.race import Kind, Race, colour_of, race_in
@@ -39,8 +32,6 @@ STRETCH_M = 40.0
 _SIGHT_M, _READABLE_M = 240.0, 120.0
 _CROWDING_M = 0.9  # a racer this near the viewer would fill the picture, or hide a menu
 _DETAIL_LOST = 2.5  # racers are several, and seen from behind
-_ARCH_M = 4.6
-_ARCHES = {"checkpoint": (0.1, 0.35, 0.75), "finish": (0.85, 0.12, 0.14)}
 
 
 class RaceScene(ABC, Generic[Kind]):
@@ -101,7 +92,7 @@ class RaceScene(ABC, Generic[Kind]):
         things += self.landscape.items(eye, race.weather, heading)
         things += sky(eye, race.weather, world.stamp_ns)
         if not viewer:
-            return things + self._results(match)
+            return things + results_board(self.course, match)
         if match.mode == "race":
             own, dashboard = race.racers[viewer - 1], self._dashboards[viewer]
             things += dashboard.things(race, match, self._remark(own), world.stamp_ns)
@@ -120,17 +111,12 @@ class RaceScene(ABC, Generic[Kind]):
         """Behind the leading player who is still out, and at last facing the results."""
         if race.traces:
             length_m = self.course.route.length_m
-            return self._above(length_m + 24, 2.0, 3.0), self._above(length_m, 0.0, 4.0)
+            return self.course.above(length_m + 24, 2.0, 3.0), self.course.above(length_m, 0.0, 4.0)
         out = (r for r in race.entrants if r.number in PLAYERS and r.status != "finished")
         racer = next(out, race.racers[0])
         along_m = racer.along_m + 0.45 * norm(racer.velocity)  # a director's camera trails
-        return self._above(along_m - 8.5, racer.left_m - 1.5, 2.6), self._above(
-            along_m + 4, racer.left_m, 0.9
-        )
-
-    def _above(self, along_m: float, left_m: float, height_m: float) -> Vec3:
-        x, y, _ = self.course.route.at(along_m, left_m)
-        return x, y, self.course.terrain.height(x, y) + height_m
+        behind = self.course.above(along_m - 8.5, racer.left_m - 1.5, 2.6)
+        return behind, self.course.above(along_m + 4, racer.left_m, 0.9)
 
     def _racer(self, racer: Kind, pose: Pose, eye: Vec3, viewer: int, now_ns: int) -> Things:
         if racer.number == viewer:
@@ -158,42 +144,9 @@ class RaceScene(ABC, Generic[Kind]):
         builder, labels = Builder(self.course), Things()
         self._furnish(builder, from_m)
         for mark in self.course.marks:
-            if mark.kind in _ARCHES and from_m <= mark.along_m < from_m + STRETCH_M:
-                labels.append(self._arch(builder, mark))
+            if mark.kind != "gate" and from_m <= mark.along_m < from_m + STRETCH_M:
+                labels.append(arch(builder, mark))
         return builder.geometry(), labels
-
-    def _arch(self, builder: Builder, mark: Mark) -> Label:
-        colour, half_m = _ARCHES[mark.kind], mark.width_m / 2 + 0.4
-        foot = builder.stand(mark.along_m)
-        builder.box(colour, (-0.2, -half_m, _ARCH_M), (0.2, half_m, _ARCH_M + 1.3))
-        for side in (-half_m, half_m):
-            builder.box(colour, (-0.25, side - 0.25, -4.0), (0.25, side + 0.25, _ARCH_M + 1.3))
-        for left_m in np.arange(-half_m, half_m - 1, 1.0).tolist():
-            builder.strip(
-                colour, (mark.along_m - 0.15, mark.along_m + 0.15), (left_m, left_m + 1), 0.07
-            )
-        text = "FINISH" if mark.kind == "finish" else f"CHECKPOINT {mark.number}"
-        back = from_rotation_vector((0.0, 0.0, self.course.route.at(mark.along_m)[2] + math.pi))
-        pose = Pose(add(foot, (0.0, 0.0, _ARCH_M + 0.65)), back) @ Pose((0.3, 0.0, 0.0))
-        return Label(text, text, 1.2, pose, widest_m=1.8 * half_m)
-
-    def _results(self, match: MatchState) -> Things:
-        """For spectators, on the back of the finish."""
-        length_m = self.course.route.length_m
-        lines = (match.text or match.call).splitlines()[:10] if match.phase == "over" else []
-        facing = from_rotation_vector((0.0, 0.0, self.course.route.at(length_m)[2]))
-        middle = Pose(self._above(length_m, 0.0, _ARCH_M + 1.5 + 0.45 * len(lines)), facing)
-        size = 0.0, 13.0, 0.9 * len(lines) + 0.4
-        board = Item("results", "panel", size, middle, Paint((0.03, 0.06, 0.1), lit=False))
-        poses = (
-            middle @ Pose((0.1, 0.0, 0.9 * ((len(lines) - 1) / 2 - row)))
-            for row in range(len(lines))
-        )
-        labels = [
-            Label(f"result {line}", line, 0.85, pose, widest_m=12.5)
-            for line, pose in zip(lines, poses, strict=True)
-        ]
-        return [board, *labels] if lines else []
 
 
 def person(racer: Kind, joints: Floats, pose: Pose, away_m: float, *, is_covered: bool) -> Item:

@@ -36,8 +36,8 @@ from courtside_core.vectors import (
 )
 from courtside_sports.game import Game
 from courtside_sports.outdoors.course import Course, Mark
-from courtside_sports.outdoors.ghost import Agility, Ghost, chasing_m_s2
-from courtside_sports.outdoors.race import Kind, Race, race_in, to_condition
+from courtside_sports.outdoors.ghost import Agility, Ghost, chased
+from courtside_sports.outdoors.race import Kind, Race, Traces, race_in, to_condition
 from courtside_sports.outdoors.weather import Weather
 from courtside_sports.outdoors.words import from_words, to_words
 
@@ -50,7 +50,6 @@ _ORDER_HOLDS_NS = 600 * MS
 _FORESIGHT_NS, _COASTING_S = 80 * MS, 0.4
 _VIEW_LAG_S = 0.4
 _DESK_TILT_RAD = 0.09  # a desk's view looks down, as if at a table
-_FIRST_TRACE_S, _MOST_TRACE_POINTS = 0.25, 80
 
 
 class RaceWorld(ABC, Generic[Kind]):
@@ -68,8 +67,7 @@ class RaceWorld(ABC, Generic[Kind]):
         self.race = Race(list(map(self._at_the_start, self._numbers)), game.settings.usual_weather)
         self._now_ns, self._horizon_ns = 0, NEVER_NS
         self._restored: str | None = None
-        self._trace: list[list[Vec3]] = []
-        self._trace_s = _FIRST_TRACE_S
+        self._traces = Traces()
 
     @abstractmethod
     def _move(self, racer: Kind, worn: Worn) -> list[Event]:
@@ -87,7 +85,7 @@ class RaceWorld(ABC, Generic[Kind]):
         race, number = self.race, command.ball.id if command.ball else command.player
         racer = race.racers[number - 1] if number in self._numbers else None
         if command.kind == "line_up":
-            self._trace, self._trace_s = [], _FIRST_TRACE_S
+            self._traces = Traces()
             self.race = Race(list(map(self._at_the_start, self._numbers)), race.weather)
             for each in self.race.racers:
                 each.status = "ready" if str(each.number) in command.part.split() else "absent"
@@ -120,7 +118,7 @@ class RaceWorld(ABC, Generic[Kind]):
         stamps = np.arange(race.stamp_ns + STEP_NS, last_ns + 1, STEP_NS)
         tracks = {frame: track(frame, stamps)[:, :3].tolist() for frame in self.frames}
         for row in range(len(stamps)):
-            self._leave_a_trace()
+            self._traces.note(race)
             race.stamp_ns, race.clock_s = race.stamp_ns + STEP_NS, race.clock_s + STEP_S
             for racer in race.racers:
                 if racer.status not in ("absent", "ready"):
@@ -152,7 +150,7 @@ class RaceWorld(ABC, Generic[Kind]):
             return
         race, self._restored = race_in(snapshot, self.racer), snapshot.condition
         if race and len(race.racers) == len(self._numbers):
-            self.race, self._trace = race, []
+            self.race = race
         self._horizon_ns = self.race.stamp_ns + _FORESIGHT_NS
 
     def forecast(self, ball: BallState) -> Floats:
@@ -216,29 +214,15 @@ class RaceWorld(ABC, Generic[Kind]):
         return events
 
     def _chase(self, racer: Kind) -> None:
-        order, most_m_s2 = self._fresh_order(racer), self.agility.most_m_s2
-        onwards_m_s, sideways_m_s = racer.pursuit
+        order, ghost = self._fresh_order(racer), None
         if racer.status == "racing" and tuple(order) == Ghost._fields:
-            ghost, age_s = (
-                Ghost(**order),
-                (self.race.stamp_ns - STEP_NS - racer.ordered_ns) / SECOND,
-            )
-            gap_m = ghost.along_m + ghost.speed_m_s * age_s - racer.along_m
-            closing_m_s = onwards_m_s - ghost.speed_m_s
-            onwards = chasing_m_s2(gap_m, closing_m_s, ghost.gaining_m_s2, most_m_s2)
-            gap_m = self._outdoor_line_m(racer, ghost.left_m) - racer.left_m
-            sideways = chasing_m_s2(gap_m, sideways_m_s, 0.0, most_m_s2 / 3)
-        else:
-            onwards, sideways = (
-                clamp(-2 * v, -most_m_s2 / 2, most_m_s2 / 2) for v in racer.pursuit
-            )
-        onwards_m_s = clamp(onwards_m_s + STEP_S * onwards, 0.0, 1.3 * self.agility.fastest_m_s)
-        racer.pursuit = onwards_m_s, sideways_m_s + STEP_S * sideways
-        along_m, left_m = (
-            racer.along_m + STEP_S * onwards_m_s,
-            racer.left_m + STEP_S * racer.pursuit[1],
+            ghost = Ghost(**order).after((self.race.stamp_ns - STEP_NS - racer.ordered_ns) / SECOND)
+            ghost = ghost._replace(left_m=self._outdoor_line_m(racer, ghost.left_m))
+        place = racer.along_m, racer.left_m
+        racer.pursuit = onwards, sideways = chased(
+            ghost, place, racer.pursuit, self.agility, STEP_S
         )
-        self._put(racer, along_m, left_m)
+        self._put(racer, racer.along_m + STEP_S * onwards, racer.left_m + STEP_S * sideways)
 
     def _outdoor_line_m(self, racer: Kind, ghost_m: float) -> float:
         return ghost_m
@@ -262,18 +246,8 @@ class RaceWorld(ABC, Generic[Kind]):
         tilt = Pose(position, (-y, x, 0.0, 1 + z)).normalised()
         return Pose(position, compose(tilt.orientation, from_rotation_vector((0.0, 0.0, heading))))
 
-    def _leave_a_trace(self) -> None:
-        """However long the race, it keeps a few points at even times."""
-        if self.race.clock_s >= len(self._trace) * self._trace_s and self._horizon_ns == NEVER_NS:
-            self._trace.append([racer.position for racer in self.race.racers])
-            if len(self._trace) > _MOST_TRACE_POINTS:
-                self._trace, self._trace_s = self._trace[::2], 2 * self._trace_s
-
     def _close(self, stamp_ns: int) -> None:
         race = self.race
-        rows = [*self._trace, [racer.position for racer in race.racers]]
-        race.closed_ns = stamp_ns
+        race.closed_ns, race.traces = stamp_ns, self._traces.ending_with(race)
         for racer in race.entrants:
-            spots = (row[racer.number - 1] for row in rows)
-            race.traces[racer.number] = [(round(x, 1), round(y, 1)) for x, y, _ in spots]
             racer.status = "finished" if racer.status == "finished" else "retired"

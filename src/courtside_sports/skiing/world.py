@@ -23,6 +23,7 @@ from courtside_sports.skiing.skier import AGILITY, GRAVITY_M_S2, Skier, Stance, 
 FALL_S = 5.0
 SLIDE_PERIOD_NS = 200 * MS
 _TRUNK_M = 0.7  # the nearest that a skier can pass
+_LONGEST_STEP_M = 1.5  # far outside a sharp bend, the nearest place on the route is unsteady
 _FORESIGHT_S = 1.0
 _PUSH_S = 0.5  # for each press of the button
 _PUSHES = str(ACT_BUTTON), str(TRIGGER)
@@ -60,7 +61,8 @@ class World(RaceWorld[Skier]):
         mass_kg = clamp(order.get("mass_kg", self._settings.mass_kg), 15.0, 250.0)
         depth = clamp((abs(racer.left_m) - self.course.width_m / 2) / VERGE_M, 0.0, 1.0)
         glide(racer, self.course.terrain, self.race.weather, mass_kg, depth, STEP_S)
-        racer.along_m, racer.left_m = self.course.route.follow(racer.position[:2], racer.along_m)
+        along_m, racer.left_m = self.course.route.follow(racer.position[:2], racer.along_m)
+        racer.along_m += clamp(along_m - racer.along_m, -_LONGEST_STEP_M, _LONGEST_STEP_M)
         if depth and self._woods.first_met(before[:2], racer.position[:2], _TRUNK_M):
             fall = self._event(racer, "contact", "tree", to_words({"time_s": racer.time_s}))
             racer.velocity, racer.fallen_s, racer.in_danger = ZERO, FALL_S, False
