@@ -7,6 +7,7 @@ took effect, so poses and journal together reproduce a game exactly.
 
 import heapq
 import itertools
+import math
 from functools import partial
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ from courtside_core.state import Event, Snapshot
 
 MOST_WAITING_COMMANDS = 10_000
 LONGEST_NOTICE_NS = 3600 * SECOND
+_UNFORESEEN_REACH_M = 0.4
 
 
 class Committed(NamedTuple):
@@ -77,6 +79,21 @@ class Timeline:
         stand_in.restore(self._world.snapshot())
         events = stand_in.advance(tick_at_or_before(until_ns), partial(self._track, predict=True))
         return stand_in.snapshot(), events
+
+    def is_eventful(self, stand_in: World, until_ns: int) -> bool:
+        """Whether a ball may touch anything by then, even a racquet that swings unforeseen."""
+        if self._commands and self._commands[0][0] <= until_ns:
+            return True
+        if not self._world.snapshot().balls:
+            return False
+        world, events = self.foresee(stand_in, until_ns)
+        if world.bodies or any(event.ball for event in events):  # a body may carry a racquet
+            return True
+        return any(
+            math.dist(pose.position, ball.position) < _UNFORESEEN_REACH_M
+            for pose in filter(None, (self._frames.pose(f, until_ns) for f in self.tracked))
+            for ball in world.balls
+        )
 
     def _enter(self, command: Event, done: Committed) -> None:
         ball = command.ball and command.ball._replace(stamp_ns=self.committed_ns)

@@ -80,9 +80,14 @@ def conjugate(q: Quat) -> Quat:
 
 
 def rotate(q: Quat, a: Vec3) -> Vec3:
-    axis = (q[0], q[1], q[2])
-    twice = scale(cross(axis, a), 2.0)
-    return add(add_scaled(a, twice, q[3]), cross(axis, twice))
+    """a + 2w(v x a) + 2v x (v x a), written out because every pose passes through here."""
+    (x, y, z, w), (ax, ay, az) = q, a
+    tx, ty, tz = 2.0 * (y * az - z * ay), 2.0 * (z * ax - x * az), 2.0 * (x * ay - y * ax)
+    return (
+        ax + tx * w + (y * tz - z * ty),
+        ay + ty * w + (z * tx - x * tz),
+        az + tz * w + (x * ty - y * tx),
+    )
 
 
 def from_rotation_vector(turn_rad: Vec3) -> Quat:

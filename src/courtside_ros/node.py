@@ -1,14 +1,16 @@
 """What every Courtside node has: its game, guarded subscriptions and diagnostics."""
 
+import statistics
 import threading
 import time
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import rclpy.node
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.clock import Clock
 from rclpy.clock_type import ClockType
 from rclpy.event_handler import PublisherEventCallbacks
@@ -17,13 +19,15 @@ from rclpy.subscription import Subscription
 from rclpy.timer import Timer
 
 from courtside_core.activity import Onlooker, Performer
-from courtside_core.clock import LEAST_JUMP_NS
+from courtside_core.clock import LEAST_JUMP_NS, MS
 from courtside_core.errors import CourtsideError
 from courtside_ros import messages, topics, wire
 from courtside_ros.arguments import Launch, described, resolve
+from courtside_ros.errands import Errands
 from courtside_ros.topics import Topic
 from courtside_sports.game import Game
 
+_CHORES_PERIOD_S = 0.1
 _QUIET_S = 10.0  # between two log lines about one topic's bad input
 
 
@@ -44,9 +48,11 @@ class Node(rclpy.node.Node):
     keeps_own_clock = False
     """Every other node of a game takes its time from the host that runs physics."""
     clock_offset_ns = 0
+    _chores: Errands | None = None
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
+        self._ages_ns: defaultdict[str, list[int]] = defaultdict(list)
         self.counts: Counter[str] = Counter()
         """Whatever is counted here shows in /diagnostics as a rate."""
         self._refusals: dict[str, tuple[float, str]] = {}
@@ -84,15 +90,41 @@ class Node(rclpy.node.Node):
         return [], {}
 
     def now_ns(self) -> int:
-        now_ns = self.get_clock().now().nanoseconds + self.clock_offset_ns
+        now_ns = self.get_clock().now().nanoseconds if self._use_sim_time() else time.time_ns()
+        now_ns += self.clock_offset_ns
         if now_ns < self._latest_ns - LEAST_JUMP_NS and not self.follows_time_back:
             raise TimeWentBack
         self._latest_ns = max(self._latest_ns, now_ns)
         return now_ns
 
-    def create_steady_timer(self, period_s: float, callback: Callable[[], None]) -> Timer:
+    def note_age(self, stage: str, age_ns: int) -> None:
+        """How long after its capture something got this far. /diagnostics shows the median."""
+        self._ages_ns[stage].append(age_ns)
+
+    def create_steady_timer(
+        self, period_s: float, callback: Callable[[], object], **options: Any
+    ) -> Timer:
         """It goes on while a bag is paused."""
-        return self.create_timer(period_s, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        steady = Clock(clock_type=ClockType.STEADY_TIME)
+        return self.create_timer(period_s, callback, clock=steady, **options)
+
+    def put_chores_aside(self) -> None:
+        """For a node that gets a message every tick: services and QoS events wait a moment."""
+        if self._chores is None:
+            stock: Any = super()
+            self._chores = Errands(
+                services=lambda: stock.services, waitables=lambda: stock.waitables
+            )
+            apart = ReentrantCallbackGroup()  # or the timer would shut out the services
+            self.create_steady_timer(_CHORES_PERIOD_S, self._chores.run, callback_group=apart)
+
+    @property
+    def services(self) -> Iterator[Any]:
+        return iter(()) if self._chores else super().services
+
+    @property
+    def waitables(self) -> Iterator[Any]:
+        return iter(()) if self._chores else super().waitables
 
     def own_player(self, *, may_spectate: bool = False) -> int:
         player = self._fixed_parameter("player", "1", "The player that this node serves: 1 or 2.")
@@ -105,9 +137,7 @@ class Node(rclpy.node.Node):
         no_events = PublisherEventCallbacks(use_default_callbacks=False)
         return self.create_publisher(topic.type, topic.name, topic.qos, event_callbacks=no_events)
 
-    def subscribe(
-        self, topic: Topic, callback: Callable[[Any], None], *, raw: bool = False
-    ) -> Subscription:
+    def subscribe(self, topic: Topic, callback: Callable[[Any], None], **how: Any) -> Subscription:
         """Bad input is refused, and the node carries on."""
 
         def guarded(message: Any) -> None:
@@ -116,7 +146,7 @@ class Node(rclpy.node.Node):
             except CourtsideError as error:
                 self.refuse(topic.name, str(error))
 
-        return self.create_subscription(topic.type, topic.name, guarded, topic.qos, raw=raw)
+        return self.create_subscription(topic.type, topic.name, guarded, topic.qos, **how)
 
     def keep_informed(self, performers: list[Performer], lock: threading.Lock) -> None:
         """Pass the world and the match to performers that another thread moves."""
@@ -155,6 +185,10 @@ class Node(rclpy.node.Node):
     def own_camera(self) -> str:
         return self._fixed_parameter("camera", "", "One of the player's more_cameras, or none.")
 
+    def _use_sim_time(self) -> bool:
+        """Quicker than asking the clock."""
+        return self.get_parameter("use_sim_time").value
+
     def _join_the_timeline(self) -> None:
         heard = threading.Event()
 
@@ -182,6 +216,9 @@ class Node(rclpy.node.Node):
         for name, count in list(self.counts.items()):
             values[f"{name} per second"] = round(count / elapsed_s, 1)
             self.counts[name] -= count
+        ages_ns, self._ages_ns = self._ages_ns, defaultdict(list)
+        for stage, each_ns in list(ages_ns.items()):
+            values[f"{stage}, ms"] = round(statistics.median(each_ns or [0]) / MS, 2)
         status = DiagnosticStatus(
             level=DiagnosticStatus.WARN if problems else DiagnosticStatus.OK,
             name=self.get_name(),

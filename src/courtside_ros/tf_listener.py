@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable
 from functools import partial
 
+from rclpy.callback_groups import CallbackGroup
+
 from courtside_core.clock import JumpWatch
 from courtside_core.frames import FrameTree
 from courtside_ros import topics, wire
@@ -18,6 +20,7 @@ class TfListener:
         *,
         moving: bool = True,
         moving_topic: topics.Topic = topics.TF,
+        group: CallbackGroup | None = None,
     ) -> None:
         self.frames = FrameTree()
         self.lock = threading.Lock()
@@ -29,9 +32,18 @@ class TfListener:
         for transform in node.game.static_transforms():
             self.frames.add(transform, static=True)
         self.frames.warm_up()
-        for topic, static in ((topics.TF_STATIC, True), (moving_topic, False)):
-            if static or moving:
-                node.subscribe(topic, partial(self._on_transforms, topic.name, static), raw=True)
+        if moving:
+            node.put_chores_aside()
+        self.subscriptions = [
+            node.subscribe(
+                topic,
+                partial(self._on_transforms, topic.name, static),
+                raw=True,
+                callback_group=group,
+            )
+            for topic, static in ((topics.TF_STATIC, True), (moving_topic, False))
+            if static or moving
+        ]
 
     def _on_transforms(self, topic: str, static: bool, data: bytes) -> None:
         self._node.counts["tf messages"] += 1
@@ -40,6 +52,8 @@ class TfListener:
             if self._time.went_back(now_ns):
                 self.frames.forget_motion()
             refusals = self.frames.add_received(transforms, now_ns, static=static)
+        if transforms and not static:
+            self._node.note_age("pose age on arrival", now_ns - transforms[0].stamp_ns)
         # A bag's poses may overtake its /clock by a moment when it jumps.
         for reason in [] if self._node.is_replaying else refusals:
             self._node.refuse(topic, reason)

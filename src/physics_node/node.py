@@ -19,12 +19,12 @@ from courtside_ros import messages, topics, wire
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
 from courtside_ros.session import to_session
-from courtside_ros.tf_listener import TfListener
 from physics_node.haptics import Haptics
+from physics_node.poses import Poses
 
 STATE_PERIOD_NS = SECOND // 30
 _HEARTBEAT_NS = 100 * MS
-_IDLE_STEP_S = 0.012  # a little over a tracker's period, so it only runs when /tf is silent
+_IDLE_STEP_NS = 12 * MS  # a little over a tracker's period, so it only runs when /tf is silent
 _STALL_NS = 60 * MS
 _SESSION_PERIOD_S = 2.0  # repeated, because a bag that is played from an offset skips the first
 
@@ -35,8 +35,9 @@ class PhysicsNode(Node):
         game = self.game
         with compiling():
             self._world, self._stand_in = game.world(), game.world()
-            self._frames = TfListener(self, self._step, moving_topic=topics.EVERY_TF).frames
-        self._stepped_ns = self._patient_until_ns = self.now_ns()
+            self._poses = Poses(self, self._step)
+        self._frames = self._poses.frames
+        self._stepped_ns = self._patient_until_ns = self._alert_until_ns = self.now_ns()
         self._state_due_ns = self._heartbeat_due_ns = self._worst_lag_ns = self._framed_ns = 0
         lateness_ns = round(game.rig.lateness_limit_ms * MS)
         self._timeline = Timeline(self._world, self._frames, lateness_ns, self._stepped_ns)
@@ -64,7 +65,7 @@ class PhysicsNode(Node):
         self.subscribe(topics.COMMANDS, lambda command: self._submit(messages.from_event(command)))
         for player in PLAYERS:
             self.subscribe(topics.JOY.of(player), partial(self._on_joy, player))
-        self._idle = self.create_timer(_IDLE_STEP_S, self._step)
+        self._idle = self.create_timer(_IDLE_STEP_NS / SECOND, self._step)
 
     def health(self) -> tuple[list[str], dict[str, object]]:
         missing = sorted(self._world.frames.keys() - self._timeline.tracked)
@@ -92,10 +93,10 @@ class PhysicsNode(Node):
         self._step()
 
     def _step(self) -> None:
+        is_caught_up = self._poses.catch_up()
         now_ns = self.now_ns()
-        self._idle.reset()
-        # After a stall of our own, the samples that look late are waiting in the queue.
-        if now_ns - self._stepped_ns > _STALL_NS:
+        # After a stall of the whole process, the samples that look late are still on their way in.
+        if now_ns - self._stepped_ns > _STALL_NS or not is_caught_up:
             self._patient_until_ns = now_ns + 2 * _STALL_NS
         self._stepped_ns = now_ns
         self._worst_lag_ns = max(self._worst_lag_ns, now_ns - self._timeline.committed_ns)
@@ -105,6 +106,19 @@ class PhysicsNode(Node):
         if self._perception and self._perceived:
             for ball in self._perception.noticed_by(now_ns):
                 self._perceived.publish(wire.encode_ball(ball))
+        self._plan_next_step(now_ns)
+
+    def _plan_next_step(self, now_ns: int) -> None:
+        """On every pose while a ball may be about to touch something, and else with the state."""
+        wait_ns = _IDLE_STEP_NS
+        if now_ns >= self._alert_until_ns:
+            if self._perception or self._timeline.is_eventful(self._stand_in, self._state_due_ns):
+                self._alert_until_ns = self._state_due_ns
+            else:
+                self._poses.rest()
+                wait_ns = max(self._state_due_ns - self.now_ns(), MS)
+        self._idle.timer_period_ns = wait_ns
+        self._idle.reset()
 
     def _publish_state(self, now_ns: int, committed: list[Event]) -> None:
         world, foreseen = self._timeline.foresee(self._stand_in, now_ns)

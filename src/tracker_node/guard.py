@@ -1,8 +1,9 @@
 """Tells a tracker's glitches from a hand's motion."""
 
+import math
+
 from courtside_core.clock import LONGEST_GAP_NS, MS, SECOND
 from courtside_core.pose import Pose
-from courtside_core.vectors import norm, sub, turn_between
 
 _SPEED_WINDOW_NS = 30 * MS
 _SHORTEST_STEP_NS = 12 * MS  # samples that are stamped on arrival can come in a burst
@@ -52,11 +53,12 @@ class Guard:
 
 
 def _metres(a: Pose, b: Pose) -> float:
-    return norm(sub(a.position, b.position))
+    return math.dist(a.position, b.position)
 
 
 def _radians(a: Pose, b: Pose) -> float:
-    return norm(turn_between(a.orientation, b.orientation))
+    (x, y, z, w), (i, j, k, real) = a.orientation, b.orientation
+    return 2 * math.acos(min(abs(x * i + y * j + z * k + w * real), 1.0))
 
 
 def _strangeness(a: Pose, b: Pose) -> float:

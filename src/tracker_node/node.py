@@ -129,6 +129,8 @@ class TrackerNode(Node):
             self.get_logger().warning("; ".join(problems) or f"{name} is tracking again")
 
     def _pointed(self, now_ns: int) -> list[Transform]:
+        if not self._controls:
+            return []
         with self._lock:
             postures = {player: each.posture(now_ns) for player, each in self._controls.items()}
         for player, posture in postures.items():
@@ -142,7 +144,9 @@ class TrackerNode(Node):
     def _publish(self, transforms: list[Transform]) -> None:
         if transforms:
             self._tf.publish(wire.encode_transforms(transforms))
-            self.counts.update(transform.child for transform in transforms)
+            self.note_age("pose age on leaving", self.now_ns() - transforms[0].stamp_ns)
+            for transform in transforms:
+                self.counts[transform.child] += 1
             for buttons in self._buttons.values():
                 buttons.watch(transforms)
 

@@ -19,6 +19,7 @@ from tracker_node.connection import Connection
 from tracker_node.guard import Guard
 from tracker_node.ros_drivers import HeadsetTopics, PoseTopics, TfFrames
 
+_NO_OFFSET = Pose()
 _CHEST = 0.0, 0.0, 1.2
 _LOST_NS = SECOND // 4
 _REMEMBERED_NS = 2 * SECOND  # long enough for a glitch to be in a report
@@ -145,7 +146,9 @@ class Source:
         if not sample.pose.is_sound():
             return "a pose was not finite, or had no rotation"
         tracked = self.settings.in_metres_z_up(sample.pose.normalised())
-        pose = mount.station_from_tracker @ tracked @ mount.sensor_from_part
+        pose = mount.station_from_tracker @ tracked
+        if mount.sensor_from_part != _NO_OFFSET:
+            pose @= mount.sensor_from_part
         stamp_ns = sample.stamp_ns - round(self.settings.delay_ms * MS)
         if not mount.guard.passes(stamp_ns, pose):
             return "it jumped further than a hand can"

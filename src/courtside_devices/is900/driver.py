@@ -1,6 +1,7 @@
 """Sets an IS-900 streaming on a serial line, and stamps its readings with their time of capture."""
 
 import math
+import os
 import select
 import time
 from collections.abc import Mapping
@@ -32,6 +33,7 @@ class Is900:
         self._clock = DeviceClock()
         self._byte_ns = BITS_PER_BYTE * SECOND // baud
         self._line = serial.Serial(port, baud, write_timeout=0.5, exclusive=True)
+        self._file = self._line.fileno()
         try:
             self._set_up(lists)
             # Old firmware has no item for quality, and says so only by not streaming.
@@ -45,12 +47,14 @@ class Is900:
             raise
 
     def fileno(self) -> int:
-        return self._line.fileno()
+        return self._file
 
     def read(self, now_ns: int) -> list[Report]:
         reports: list[Report] = []
         time_ms = None
-        for reading, bytes_since in self._reader.feed(self._line.read(4096)):
+        if not (data := os.read(self._file, 4096)):  # pyserial's read takes ten times as long
+            raise CourtsideError("the port was disconnected")
+        for reading, bytes_since in self._reader.feed(data):
             stamp_ns, time_ms = now_ns - bytes_since * self._byte_ns, reading.time_ms
             if time_ms is not None:
                 stamp_ns = self._clock.to_host_ns(round(time_ms * MS), stamp_ns)
@@ -97,7 +101,7 @@ class Is900:
         give_up_s = time.monotonic() + _REPLY_S
         while time.monotonic() < give_up_s:
             if self._reader.feed(self._line.read(max(1, self._line.in_waiting))):
-                self._line.timeout, self._reader.skipped_bytes = 0, 0
+                self._reader.skipped_bytes = 0
                 return True
         return False
 

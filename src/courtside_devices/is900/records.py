@@ -60,11 +60,12 @@ class RecordFormat:
         self._station, self._items, self._unit_m = station, tuple(items), unit_m
         self._layout = _layout(items)
         self.size = self._layout.size
-        self._fields: dict[int, slice] = {}
+        self._fields: dict[int, int] = {}
+        """Where each item starts among a record's values."""
         start = 1
         for item in items:
             count = 1 if item in _ENDINGS else int(ITEM_FORMATS[item][:-1] or 1)
-            self._fields[item] = slice(start, start + count)
+            self._fields[item] = start
             start += count
 
     def pack(self, reading: Reading) -> bytes:
@@ -88,27 +89,28 @@ class RecordFormat:
 
     def unpack(self, data: bytes | bytearray, start: int) -> Reading | None:
         """None unless it is sound. With no checksum, its ending and numbers must vouch for it."""
-        fields = self._layout.unpack_from(data, start)
-        found = {item: fields[where] for item, where in self._fields.items()}
-        (time_ms,), (buttons,) = found.get(TIME, (None,)), found.get(BUTTONS, (0,))
-        is_framed = fields[-1] == _ENDINGS[self._items[-1]] and (
-            fields[0][2:] == b" " or fields[0][2:].isalpha()
-        )
-        pose = self._pose(found) if is_framed and 0 <= (time_ms or 0) < 1e10 else None
+        values, at = self._layout.unpack_from(data, start), self._fields
+        time_ms = values[at[TIME]] if TIME in at else None
+        status = values[0][2:]
+        is_framed = values[-1] == _ENDINGS[self._items[-1]] and (status == b" " or status.isalpha())
+        pose = self._pose(values) if is_framed and 0 <= (time_ms or 0) < 1e10 else None
         if pose is None:
             return None
-        quality = found[QUALITY][0] / 255 if QUALITY in found else None
-        stick = stick_axes(*found.get(STICK, (127, 127)))
+        buttons = values[at[BUTTONS]] if BUTTONS in at else 0
+        stick = stick_axes(*values[at[STICK] :][:2]) if STICK in at else (0.0, 0.0)
+        quality = values[at[QUALITY]] / 255 if QUALITY in at else None
         return Reading(self._station, pose, time_ms, buttons, stick, quality)
 
-    def _pose(self, found: Mapping[int, Any]) -> Pose | None:
-        if PACKED_POSITION in found:
-            x, y, z = (PACKED_RANGE_M * _unpacked(word) for word in found[PACKED_POSITION])
-            return from_angles((x, y, z), [180 * _unpacked(word) for word in found[PACKED_ANGLES]])
-        position = scale(found[POSITION], self._unit_m)
-        if ANGLES in found:
-            return from_angles(position, found[ANGLES])
-        qw, qx, qy, qz = found[QUATERNION]
+    def _pose(self, values: tuple[Any, ...]) -> Pose | None:
+        at = self._fields
+        if PACKED_POSITION in at:
+            x, y, z = (PACKED_RANGE_M * _unpacked(w) for w in values[at[PACKED_POSITION] :][:3])
+            angles = [180 * _unpacked(word) for word in values[at[PACKED_ANGLES] :][:3]]
+            return from_angles((x, y, z), angles)
+        position = scale(values[at[POSITION] :][:3], self._unit_m)
+        if ANGLES in at:
+            return from_angles(position, values[at[ANGLES] :][:3])
+        qw, qx, qy, qz = values[at[QUATERNION] :][:4]
         is_sound = abs(math.hypot(qw, qx, qy, qz) - 1) < 0.01 and norm(position) < _FARTHEST_M
         return upturned(Pose(position, (qx, qy, qz, qw))) if is_sound else None
 
