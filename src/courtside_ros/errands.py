@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, cast
 
+from rclpy.context import Context
 from rclpy.executors import SingleThreadedExecutor, TimeoutException
 
 _KINDS = ("subscriptions", "timers", "clients", "services", "guards", "waitables")
@@ -18,10 +19,10 @@ _LONGEST_S = 0.05  # so that a flood cannot shut out all else
 class Errands:
     """To an executor of its own, this is a node that has only the entities that it was given."""
 
-    def __init__(self, **entities: Callable[[], Iterable[Any]]) -> None:
+    def __init__(self, context: Context, **entities: Callable[[], Iterable[Any]]) -> None:
         self._entities = entities
         vars(self).update({kind: () for kind in _KINDS if kind not in entities})
-        self._executor = SingleThreadedExecutor()
+        self._executor = SingleThreadedExecutor(context=context)
         self._executor.add_node(cast(Any, self))
 
     def __getattr__(self, kind: str) -> Iterable[Any]:

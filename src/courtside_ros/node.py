@@ -113,7 +113,7 @@ class Node(rclpy.node.Node):
         if self._chores is None:
             stock: Any = super()
             self._chores = Errands(
-                services=lambda: stock.services, waitables=lambda: stock.waitables
+                self.context, services=lambda: stock.services, waitables=lambda: stock.waitables
             )
             apart = ReentrantCallbackGroup()  # or the timer would shut out the services
             self.create_steady_timer(_CHORES_PERIOD_S, self._chores.run, callback_group=apart)

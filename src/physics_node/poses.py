@@ -23,7 +23,7 @@ class Poses:
         self._gate, self._on_news, self._is_catching_up = _Gate(), on_news, False
         listener = TfListener(node, self._tell, moving_topic=topics.EVERY_TF, group=self._gate)
         self.frames = listener.frames
-        self._backlog = Errands(subscriptions=lambda: listener.subscriptions)
+        self._backlog = Errands(node.context, subscriptions=lambda: listener.subscriptions)
 
     def catch_up(self) -> bool:
         """True if no pose is left waiting. Until then, a frame that looks late may not be."""
