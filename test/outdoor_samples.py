@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
+import pytest
 from PIL import Image
 
 from bench.reference.outdoors import fix_at, nobody
@@ -22,6 +23,11 @@ REPORT = {
     "clouds": {"all": 75},
     "snow": {"1h": 1.5},
 }
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
 
 
 def course_file(folder, text):

@@ -7,21 +7,16 @@ import trimesh
 from PIL import Image
 
 from courtside_core.errors import CourtsideError
+from courtside_ros.session import from_session, to_session
 from courtside_sports.game import Game
-from courtside_sports.outdoors.course import load_course
 from courtside_sports.outdoors.globe import Place
 from courtside_sports.outdoors.landscape import Block, Landscape
 from courtside_sports.outdoors.terrain import Terrain
 from courtside_sports.outdoors.trees import Woods
 from courtside_sports.outdoors.weather import Weather
-from outdoor_samples import ON_EARTH, course_file, gpx
+from outdoor_samples import ON_EARTH, course_file, gpx, own_cache  # noqa: F401
 
 ROUTE = "route: [[20, 30], [120, 30]]\n"
-
-
-@pytest.fixture(autouse=True)
-def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
 
 
 def hill(x, y):
@@ -115,9 +110,8 @@ def test_a_changed_height_map_is_read_again(tmp_path):
     for fall, columns in ((0.1, 80), (0.3, 81)):
         heights = np.tile(-fall * 2 * np.arange(columns, dtype=np.float32), (40, 1))
         Image.fromarray(heights).save(tmp_path / "map.tif")
-        text = f"{ROUTE}height_map: {{file: map.tif, cell_m: 2}}\ncheckpoints: {columns % 2}"
-        (path := tmp_path / f"{columns}.yaml").write_text(text)
-        assert load_course(path).terrain.height(10, 0) == pytest.approx(-10 * fall)
+        text = f"{ROUTE}height_map: {{file: map.tif, cell_m: 2}}"
+        assert loaded(tmp_path, text).terrain.height(10, 0) == pytest.approx(-10 * fall)
 
 
 def test_metres_on_earth_match_the_ellipsoids_arcs():
@@ -128,12 +122,14 @@ def test_metres_on_earth_match_the_ellipsoids_arcs():
     assert np.linalg.norm(place.metres_to(-45, -0.01)) > 1e7
 
 
-def test_a_noisy_gpx_track_is_a_course_without_knots(tmp_path):
+def test_a_noisy_gpx_track_is_a_course_without_knots_that_a_bag_keeps(tmp_path):
     east_m = np.append(np.zeros(60), np.arange(0, 600, 3.0))
     noise = np.random.default_rng(3).normal(0, 2.0, (2, len(east_m)))
     rows = np.column_stack([range(len(east_m)), east_m + noise[0], noise[1], 800 - 0.1 * east_m])
     (path := tmp_path / "Run.GPX").write_text("\ufeff\n" + gpx(rows))
-    course = load_course(path)
+    session = to_session(Game.load("jogging", course=str(path), outdoor2=str(path)), {})
+    path.unlink()
+    course = from_session(session).settings.laid_out
     assert course.route.length_m == pytest.approx(597, rel=0.03)
     assert course.terrain.height(300, 0) == pytest.approx(-30, abs=3)
 

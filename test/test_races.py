@@ -21,6 +21,7 @@ from courtside_sports.outdoors.ghost import RouteFilter
 from courtside_sports.rehearsal import Rehearsal
 from courtside_sports.resimulation import Resimulation
 from courtside_sports.skiing.skier import AGILITY
+from courtside_study.play.export import Export
 from outdoor_samples import ON_EARTH, Run, course_file, gpx
 
 SHORT = {
@@ -59,7 +60,8 @@ def test_a_bot_races_to_a_result_that_resimulates_and_replays(tmp_path, activity
             events, journal = len(play.events), len(play.journal)
             yield Passage(play.timeline.committed_ns, *news, [], [], play.frames)
 
-    list(again.run(passages()))
+    Export(game.world(), None, {}, SECOND).write(again.run(passages()), tmp_path)
+    assert "finish" in (tmp_path / "contacts.csv").read_text()
     assert (again.same >= 6, again.missing, again.new, again.left_out) == (True, 0, 0, 0)
     times = to_the_end(play)
     assert list(times.values()) == sorted(times.values())

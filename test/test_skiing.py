@@ -19,7 +19,7 @@ from courtside_sports.outdoors.weather import Weather
 from courtside_sports.skiing.devices import FootPlates
 from courtside_sports.skiing.figure import joints_skiing
 from courtside_sports.skiing.skier import Stance
-from outdoor_samples import Run, plane
+from outdoor_samples import Run, own_cache, plane  # noqa: F401
 
 COLD = Weather(-3.0, 0.0, 90_000.0)
 DENSITY_KG_M3 = 90_000 / (287.058 * 270.15)
@@ -68,7 +68,8 @@ def test_a_gentle_edge_carves_the_sidecuts_arc_and_a_hard_one_skids(tmp_path):
     assert radius_m == pytest.approx(13 / math.tan(math.radians(11)), rel=0.2)
     assert run.racer.skid_m_s == 0
 
-    fast = on_a_plane(tmp_path, 25).go(8)
+    (steep := tmp_path / "steep").mkdir()
+    fast = on_a_plane(steep, 25).go(8)
     before = norm(fast.racer.velocity)
     assert fast.go(1, "edge=-1").racer.skid_m_s > 2
     assert norm(fast.racer.velocity) < before - 3

@@ -16,7 +16,7 @@ from courtside_core.rig.values import FilePath
 from courtside_core.vectors import Vec3
 from courtside_sports.outdoors.globe import Place, read_gpx
 from courtside_sports.outdoors.invented import Slope, countryside
-from courtside_sports.outdoors.relief import Grid, HeightMap, Survey
+from courtside_sports.outdoors.relief import Grid, HeightMap, Survey, edition_of
 from courtside_sports.outdoors.route import Route
 from courtside_sports.outdoors.terrain import Elevation, Terrain
 
@@ -38,6 +38,7 @@ class Plan(Section):
 
     version: int = VERSION
     route: Annotated[list[_Spot], Field(min_length=2)] | None = None
+    heights_m: list[float] | None = None
     gpx: FilePath | None = None
     slope: Slope | None = None
     height_map: HeightMap | None = None
@@ -59,6 +60,8 @@ class Plan(Section):
     def _has_one_of_each(self) -> "Plan":
         if sum(each is not None for each in (self.route, self.gpx, self.slope)) != 1:
             raise fault("give one of route, gpx and slope", "route")
+        if self.heights_m and len(self.heights_m) != len(self.route or ()):
+            raise fault("give one for each corner of the route", "heights_m")
         grounds = [key for key in ("slope", "height_map", "survey") if getattr(self, key)]
         if len(grounds) > 1:
             raise fault(f"give either this or {grounds[0]}", grounds[1])
@@ -97,43 +100,50 @@ class Course:
         return x, y, self.terrain.height(x, y) + height_m
 
 
-def load_course(path: Path) -> Course:
-    """From a course file, or straight from a GPX file."""
-    return _loaded(path, path.stat().st_mtime_ns if path.exists() else 0)
-
-
-@lru_cache(maxsize=4)
-def _loaded(path: Path, _modified_ns: int) -> Course:
+def read_plan(path: Path) -> Plan:
+    """From a course file, or straight from a GPX file. It then needs no file but its map."""
     if path.suffix.lower() == ".gpx":
         plan = Plan(gpx=path)
     else:
         document = Document(path)
         plan = document.validate(Plan, document.content)
-    corners, start = _corners(plan)
+    if plan.gpx is None:
+        return plan
+    latitudes, longitudes, heights_m, _ = read_gpx(plan.gpx)
+    start, known = Place(latitude=latitudes[0], longitude=longitudes[0]), ~np.isnan(heights_m)
+    rows = np.arange(len(known))
+    heights_m = (
+        np.interp(rows, rows[known], heights_m[known]) if known.any() else np.zeros(len(rows))
+    )
+    spots = start.metres_to(latitudes, longitudes) + (plan.start_on_map or 0.0)
+    corners = _thinned(np.column_stack([spots, heights_m])).round(2)
+    traced = {"route": corners[:, :2].tolist(), "heights_m": corners[:, 2].tolist(), "start": start}
+    return Plan.model_validate(dict(plan) | traced | {"gpx": None, "start_on_map": None})
+
+
+def lay_out(name: str, plan: Plan) -> Course:
+    source = plan.height_map or plan.survey
+    return _laid_out(name, plan.model_dump_json(), source and edition_of(source.file))
+
+
+@lru_cache(maxsize=4)
+def _laid_out(name: str, plan_json: str, _map_edition: str | None) -> Course:
+    """Shared by a node's world, stand-ins and scene."""
+    plan = Plan.model_validate_json(plan_json)
+    corners = plan.slope.corners() if plan.slope else np.array(plan.route)
+    corners = np.column_stack([corners, plan.heights_m]) if plan.heights_m else corners
     try:
         route = Route(corners - corners[0])
     except CourtsideError as error:
-        raise CourtsideError(f"{path}: {error}") from None
+        raise CourtsideError(f"{name}: {error}") from None
     ground: Elevation = plan.slope.elevation if plan.slope else countryside(route)
-    origin = np.zeros(2)
+    origin = corners[0, :2] * bool(plan.height_map or plan.survey)
     if source := plan.height_map or plan.survey:
-        grid, origin = source.grid(), np.array(plan.start_on_map or corners[0])
-        _check_on_map(route.points[:, :2] + origin, grid, f"{path}: the route leaves {source.file}")
+        grid = source.grid()
+        _check_on_map(route.points[:, :2] + origin, grid, f"{name}: the route leaves {source.file}")
         ground = grid.heights_at
-    terrain = Terrain(_seen_from(origin, ground))
-    return Course(path.stem, route, terrain, plan.width_m, _marks(plan, route.length_m), start)
-
-
-def _corners(plan: Plan) -> tuple[Floats, Place | None]:
-    if plan.gpx is None:
-        return plan.slope.corners() if plan.slope else np.array(plan.route), plan.start
-    latitudes, longitudes, heights_m, _ = read_gpx(plan.gpx)
-    start = Place(latitude=latitudes[0], longitude=longitudes[0])
-    corners, known = start.metres_to(latitudes, longitudes), np.flatnonzero(~np.isnan(heights_m))
-    if len(known):
-        heights_m = np.interp(range(len(corners)), known, heights_m[known])
-        corners = np.column_stack([corners, heights_m])
-    return _thinned(corners), start
+    terrain, marks = Terrain(_seen_from(origin, ground)), _marks(plan, route.length_m)
+    return Course(Path(name).stem, route, terrain, plan.width_m, marks, plan.start)
 
 
 def _thinned(points: Floats) -> Floats:

@@ -66,7 +66,7 @@ class HeightMap(Section):
 
     @model_validator(mode="after")
     def _has_both_ends(self) -> "HeightMap":
-        if "black_m" in self.model_fields_set and self.white_m is None:
+        if self.black_m and self.white_m is None:
             raise fault("this is required with black_m", "white_m")
         return self
 
@@ -112,6 +112,15 @@ class Survey(Section):
         total, count = (np.bincount(cells, w, shape[0] * shape[1]) for w in (points[:, 2], None))
         means = np.where(count > 0, total / np.maximum(count, 1), np.nan).reshape(shape)
         return Grid(_filled(means), self.cell_m, *corner.tolist())
+
+
+def edition_of(path: Path) -> str:
+    """It changes when the file does."""
+    try:
+        facts = path.stat()
+    except OSError as error:
+        raise CourtsideError(f"cannot read {path}: {error.strerror}") from None
+    return f"{facts.st_size}_{facts.st_mtime_ns}"
 
 
 def _grey_values(source: bytes) -> tuple[str, Any]:
@@ -180,12 +189,8 @@ def _filled(heights: Any) -> Any:
 
 def _kept(source: HeightMap | Survey, make: Callable[[], Grid]) -> Grid:
     """Made once, and then mapped by each node, which reads only the blocks that it visits."""
-    try:
-        facts = source.file.stat()
-    except OSError as error:
-        raise CourtsideError(f"cannot read {source.file}: {error.strerror}") from None
     folder = cache_folder("terrain/" + hashlib.sha256(repr(source).encode()).hexdigest()[:24])
-    if not (path := folder / f"{facts.st_size}_{facts.st_mtime_ns}.npy").exists():
+    if not (path := folder / f"{edition_of(source.file)}.npy").exists():
         for outdated in (old for old in folder.iterdir() if not old.name.startswith(path.stem)):
             outdated.unlink(missing_ok=True)
         heights, _, *corner = make()

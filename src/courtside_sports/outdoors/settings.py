@@ -5,11 +5,11 @@ from typing import ClassVar, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from courtside_core.documents import Section, fault
+from courtside_core.documents import Section
 from courtside_core.errors import CourtsideError, not_one_of
 from courtside_core.names import PLAYERS
 from courtside_core.rig.values import Word, beside_the_document
-from courtside_sports.outdoors.course import Course, load_course
+from courtside_sports.outdoors.course import Course, Plan, lay_out, read_plan
 from courtside_sports.outdoors.globe import Place
 from courtside_sports.outdoors.weather import Outlook, Spot, Weather
 
@@ -42,13 +42,15 @@ class RaceSettings(WeatherSettings):
 
     mode: Literal["race", "menu"] = Field("race", description="A race at once, or ask.")
     course: str
+    plans: dict[str, Plan] = Field({}, validate_default=True)
+    """What the course's file said, so that a bag outlives it."""
     rivals: int = Field(2, ge=0, le=6, description="Racers that need no seat, from 0 to 6.")
     outdoor1: str = Field("", description=_OUTDOOR.format(1))
     outdoor2: str = Field("", description=_OUTDOOR.format(2))
 
     @property
     def laid_out(self) -> Course:
-        return load_course(self._shipped().get(self.course) or Path(self.course))
+        return lay_out(self.course, self.plans[self.course])
 
     @property
     def outdoors(self) -> dict[int, str]:
@@ -74,13 +76,16 @@ class RaceSettings(WeatherSettings):
 
     @field_validator("course")
     @classmethod
-    def _is_a_sound_course(cls, given: str, info: ValidationInfo) -> str:
-        if given.lower() in cls._shipped():
-            return given.lower()
-        if not (path := beside_the_document(Path(given), info)).is_file():
-            raise fault(f"there is no file {path}. {not_one_of(given, cls._shipped())}")
-        try:
-            load_course(path)
-        except CourtsideError as error:
-            raise fault(str(error)) from None
-        return str(path)
+    def _is_shipped_or_a_file(cls, given: str, info: ValidationInfo) -> str:
+        is_shipped = given.lower() in cls._shipped()
+        return given.lower() if is_shipped else str(beside_the_document(Path(given), info))
+
+    @field_validator("plans")
+    @classmethod
+    def _hold_the_course(cls, plans: dict[str, Plan], info: ValidationInfo) -> dict[str, Plan]:
+        if (course := info.data.get("course")) is None or course in plans:
+            return plans
+        if not (path := cls._shipped().get(course) or Path(course)).is_file():
+            choices = not_one_of(path.name, cls._shipped())
+            raise CourtsideError(f"course: there is no file {path}. {choices}")
+        return {course: read_plan(path)}

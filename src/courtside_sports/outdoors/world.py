@@ -154,7 +154,8 @@ class RaceWorld(ABC, Generic[Kind]):
         self._horizon_ns = self.race.stamp_ns + _FORESIGHT_NS
 
     def forecast(self, ball: BallState) -> Floats:
-        return np.empty((0, 4))
+        """A racer goes wherever they choose."""
+        return np.array([(0.0, *ball.position)])
 
     def lane_m(self, number: int) -> float:
         """To the left of the route. The players have the middle two."""
