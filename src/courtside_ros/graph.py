@@ -1,5 +1,6 @@
 """The one description of the graph. `ros2 launch` and `courtside launch` both start this list."""
 
+import atexit
 import json
 import os
 import shutil
@@ -15,7 +16,8 @@ from courtside_core.rig.network import Network
 from courtside_devices.is900.budget import check_serial_lines
 from courtside_ros.arguments import Launch, has_display
 from courtside_ros.installation import shared_file
-from courtside_ros.network import checkpoint_file, claim_domain, plan_network
+from courtside_ros.network import checkpoint_file, claim_domain, domain, plan_network
+from courtside_ros.shared_memory import sweep
 from courtside_sports.game import Game, load_activity
 
 RESTART_DELAY_S = 0.5
@@ -140,6 +142,8 @@ def prepare_nodes(nodes: list[NodeDescription], rviz: bool, network: Network | N
     viewer = ["rviz2", "-d", str(shared_file("config/courtside.rviz"))] if rviz else []
     graph = Graph(nodes, viewer, network, *plan_network(network), claim_domain())
     checkpoint_file().unlink(missing_ok=True)
+    sweep(domain())  # after a launcher that was itself killed
+    atexit.register(sweep, domain())
     return graph
 
 

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 from pathlib import Path
 
@@ -65,14 +66,20 @@ def test_the_score_survives_the_death_of_the_referee_and_of_physics(courtside, p
     (tmp_path / "rig.yaml").write_text("{player1: {seat: bot}, player2: {seat: bot}}")
     states = probe.collect(topics.MATCH_STATE._replace(qos=topics.latched(100)))
     graph = courtside("launch", "table_tennis", "rig:=rig.yaml", "level:=beginner")
+    segments = set()
     for node in ("referee_node", "physics_node"):
         probe.wait_for(lambda: states and sum(states[-1].score) and states[-1].streak == 1, "play")
         (victim,) = (pid for pid, command in graph.group().items() if node in command)
+        segments |= set(
+            re.findall(r"/dev/shm/fastrtps_\w{16}", Path(f"/proc/{victim}/maps").read_text())
+        )
         os.kill(victim, signal.SIGKILL)
         since, score = len(states), states[-1].score
         probe.wait_for(lambda since=since: any(s.phase == "serve" for s in states[since:]), "it")
         assert {tuple(state.score) for state in states[since:]} == {tuple(score)}
     assert graph.interrupt() == 0
+    probes = Path("/proc/self/maps").read_text()
+    assert segments and not [s for s in segments if Path(s).exists() and s not in probes]
 
     del states[:]
     courtside("launch", "table_tennis", "rig:=external", "mode:=match")
