@@ -105,7 +105,9 @@ class DepthNode(Node):
         if wants_raw:
             header = messages.to_header(capture.stamp_ns, self._optical)
             self._raw_clouds.publish(images.to_cloud(header, whole_cloud(frame)))
-        if not (wants_player or wants_view):
+        lacks_colour = self._camera.colour_topic and frame.colour is None  # the source says why
+        wants_view = wants_view and not lacks_colour
+        if not (wants_player or wants_view) or (lacks_colour and self._locator):
             return
         view = view_of(frame) if wants_view or self._locator else None
         pose = self._pose(capture, frame, view)

@@ -15,10 +15,10 @@ Word = Annotated[str, Field(pattern=r"^[a-z][a-z0-9]*(_[a-z0-9]+)*$")]  # fit fo
 Host = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,63}(\.[A-Za-z0-9_-]{1,63})*$")]
 
 
-def beside_the_document(path: Path, info: ValidationInfo) -> Path:
+def beside_the_document(path: Path, info: ValidationInfo, key: str = "") -> Path:
     """Unless an argument overrode the document, and so is a path from the working folder."""
     context = info.context or {}
-    is_argument = info.field_name in context.get("overridden", ())
+    is_argument = (key or info.field_name) in context.get("overridden", ())
     folder = Path() if is_argument else context.get("folder", Path())
     try:
         return folder.absolute() / path.expanduser()

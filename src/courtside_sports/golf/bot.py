@@ -11,7 +11,7 @@ from courtside_core.state import Posture
 from courtside_core.vectors import clamp
 from courtside_sports.game import Game
 from courtside_sports.golf.caddie import target_of
-from courtside_sports.golf.clubs import CLUBS, Swing
+from courtside_sports.golf.clubs import CLUBS, Swing, gentlest_m_s
 from courtside_sports.golf.golfer import joints_holding
 from courtside_sports.golf.state import WIDEST_AIM_RAD
 from courtside_sports.golf.swinger import Swinger
@@ -64,10 +64,8 @@ class Bot(Swinger):
         turn, caddie = self._play.turn, self._caddie
         target = target_of(caddie.course.holes[turn.hole], turn.spot)
         wanted_m = math.dist(turn.spot, target) + _PAST_THE_CUP_M
-        lie, fullest_m_s = (
-            caddie.lie(turn.hole, turn.spot),
-            self._level.strength * CLUBS[turn.club].full_swing_m_s,
-        )
+        lie = caddie.lie(turn.hole, turn.spot)
+        fullest_m_s = self._level.strength * CLUBS[turn.club].full_swing_m_s
         if self._plan is None:
             self._trials = 0
             return stamp_ns, 0.0, min(caddie.speed_m_s(turn.club, lie, wanted_m), fullest_m_s)
@@ -75,16 +73,12 @@ class Bot(Swinger):
         if self._trials == _TRIALS:
             return self._plan
         self._trials += 1
-        flight = caddie.flight(
-            caddie.stroke(replace(turn, aim_rad=aim_rad), Swing(speed_m_s), self._play.weather)
-        )
+        aimed = replace(turn, aim_rad=aim_rad)
+        flight = caddie.flight(caddie.stroke(aimed, Swing(speed_m_s), self._play.weather))
         if flight.touches[-1][1] == "cup":
             return self._plan
         went = complex(*flight.end) - complex(*turn.spot)
         aim_rad -= math.remainder(math.atan2(went.imag, went.real) - turn.heading_rad, math.tau)
         speed_m_s *= clamp(wanted_m / (abs(went) + 0.01), 0.5, 2.0) ** 0.5
-        return (
-            planned_ns,
-            clamp(aim_rad, -WIDEST_AIM_RAD, WIDEST_AIM_RAD),
-            clamp(speed_m_s, 0.3, fullest_m_s),
-        )
+        aim_rad = clamp(aim_rad, -WIDEST_AIM_RAD, WIDEST_AIM_RAD)
+        return planned_ns, aim_rad, clamp(speed_m_s, gentlest_m_s(turn.club), fullest_m_s)

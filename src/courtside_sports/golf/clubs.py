@@ -38,6 +38,11 @@ class Swing(NamedTuple):
     path_rad: float = 0.0
 
 
+def gentlest_m_s(name: ClubName) -> float:
+    """Twice what counts as a waggle, and hits nothing."""
+    return 0.3 if name == "putter" else 3.0
+
+
 def launch_of(
     club: Club, swing: Swing, aim_rad: float, carries: float = 1.0, spins: float = 1.0
 ) -> tuple[Vec3, Vec3]:

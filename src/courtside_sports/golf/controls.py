@@ -7,7 +7,7 @@ from courtside_core.state import MatchState, Pointer, Posture
 from courtside_core.vectors import clamp
 from courtside_sports.game import Game
 from courtside_sports.golf.caddie import Caddie, target_of
-from courtside_sports.golf.clubs import Swing
+from courtside_sports.golf.clubs import Swing, gentlest_m_s
 from courtside_sports.golf.state import Turn
 from courtside_sports.golf.swinger import Swinger
 from courtside_sports.outdoors import controls
@@ -52,4 +52,5 @@ def pointed_speed_m_s(caddie: Caddie, turn: Turn, head: Pose) -> float:
     up = -head.rpy_deg()[1] / _NOD_DEG
     away_m = math.dist(turn.spot, target_of(caddie.course.holes[turn.hole], turn.spot))
     wanted_m = (away_m + 0.25) * (1 + clamp(up, -1.0, 1.0) * (1.0 if up > 0 else 0.8))
-    return max(0.3, caddie.speed_m_s(turn.club, caddie.lie(turn.hole, turn.spot), wanted_m))
+    speed_m_s = caddie.speed_m_s(turn.club, caddie.lie(turn.hole, turn.spot), wanted_m)
+    return max(gentlest_m_s(turn.club), speed_m_s)

@@ -164,6 +164,10 @@ def _is_near(patch: Patch, x: Floats, y: Floats) -> bool:
     return bool((np.hypot(x - patch.x, y - patch.y) < 1.2 * patch.radius_m + 16).any())
 
 
+def in_metres(distance_m: float) -> str:
+    return f"{distance_m:.{int(distance_m < 10)}f} m"
+
+
 def load_course(path: Path) -> Course:
     return _loaded(path, path.stat().st_mtime_ns if path.exists() else 0)
 

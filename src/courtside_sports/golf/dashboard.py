@@ -1,27 +1,25 @@
 """What a golfer reads on their front screen: the stroke, the wind, the map and the scorecard."""
 
 import math
-from functools import cache
+from dataclasses import replace
 
 import numpy as np
 
-from courtside_core.pose import Floats
+from courtside_core.pose import Pose
 from courtside_core.rig.display import Screen
-from courtside_core.scene import Colour, Geometry, Item, Paint
-from courtside_core.shapes import joined, sheet
+from courtside_core.scene import Item, Paint
 from courtside_core.state import MatchState
-from courtside_core.vectors import FORWARD, lerp
-from courtside_sports.golf.course import Course, Hole, Patch
+from courtside_core.vectors import lerp
+from courtside_sports.golf.course import Course, Hole
+from courtside_sports.golf.hole_map import on_map, plan_of
 from courtside_sports.golf.state import Play
-from courtside_sports.golf.turf import FAIRWAY, GREEN, ROUGH, SAND
 from courtside_sports.outdoors.dashboard import ribbon_through
 from courtside_sports.outdoors.race import colour_of
 from courtside_sports.outdoors.readout import AMBER, COLUMN, LINE, MARGIN, WHITE, Readout, Things
-from courtside_sports.outdoors.weather import Spot
 
 _MAP = 0.3  # its height; it is half as wide
 _WINDS = ("behind", "from the right", "against", "from the left")
-_AS_COLOURED = Paint(WHITE, lit=False)
+_AS_COLOURED, _RED = Paint(WHITE, lit=False), (0.95, 0.14, 0.12)
 
 
 class Dashboard(Readout):
@@ -67,51 +65,30 @@ class Dashboard(Readout):
         things: Things = [self._plate("card", 0.0, top - LINE, cell * len(columns), 3.4 * LINE)]
         for column, cells in enumerate(columns):
             right = cell * (column + 0.5 - len(columns) / 2)
-            things += [
-                self._label(
-                    f"card {column} {row}",
-                    str(text),
-                    right,
-                    top - row * LINE,
-                    0.9 * LINE,
-                    cell,
-                    colour,
-                )
-                for row, (text, colour) in enumerate(zip(cells, (WHITE, WHITE, AMBER), strict=True))
-            ]
+            for row, (text, colour) in enumerate(zip(cells, (WHITE, WHITE, AMBER), strict=True)):
+                name, up = f"card {column} {row}", top - row * LINE
+                things.append(self._label(name, str(text), right, up, 0.9 * LINE, cell, colour))
         return things
 
     def _map(self, hole: Hole, play: Play) -> Things:
-        """The tee is at the bottom. It shows the team's way so far, and each ball."""
-        right, up, tall_m = self._right - _MAP / 4, 0.5 - MARGIN - _MAP / 2, _MAP * self._height_m
-
-        def drawn(name: str, shape: Geometry, layer: int) -> Item:
-            pose = self._at(right, up, layer)
-            return Item(
-                f"map {name}", shape, (1.0, tall_m, tall_m), pose, _AS_COLOURED, self._frame
-            )
-
-        def dot(name: str, spot: Spot, colour: Colour, across: float = 0.012) -> Item:
-            x, y = (
-                _MAP * _on_map(hole, np.array(spot)).clip((-0.24, -0.49), (0.24, 0.49))
-            ).tolist()
-            size, paint = (
-                (0.001, across * self._height_m, across * self._height_m),
-                Paint(colour, lit=False),
-            )
-            return Item(
-                f"map {name}", "sphere", size, self._at(right + x, up + y, 5), paint, self._frame
-            )
-
-        things: Things = [
-            drawn("hole", _plan_of(hole), 1),
-            dot("pin", hole.pin, (0.95, 0.14, 0.12), 0.009),
-        ]
+        """With the team's way so far, and each ball."""
+        middle = self._at(self._right - _MAP / 4, 0.5 - MARGIN - _MAP / 2, 1)
+        tall_m, things = _MAP * self._height_m, Things()
+        shapes = [plan_of(hole)]
         if len(play.path) > 1:
-            way = ribbon_through(_on_map(hole, np.array(play.path)), 0.004)
-            things.append(drawn("way", Geometry(way.vertices, way.triangles, fleeting=True), 4))
-        things.append(dot("spot", play.turn.spot, WHITE, 0.009))
-        return things + [dot(f"ball {n}", spot, colour_of(n)) for n, spot in play.lying.items()]
+            way = ribbon_through(on_map(hole, np.array(play.path)), 0.004)
+            shapes.append(replace(way, fleeting=True))
+        for layer, shape in enumerate(shapes):
+            pose, size = middle @ Pose((0.005 * layer, 0.0, 0.0)), (1.0, tall_m, tall_m)
+            things.append(Item(f"map {layer}", shape, size, pose, _AS_COLOURED, self._frame))
+        dots = [(hole.pin, _RED, 0.03), (play.turn.spot, WHITE, 0.03)]
+        dots += [(spot, colour_of(player), 0.04) for player, spot in play.lying.items()]
+        for number, (spot, colour, across) in enumerate(dots):
+            right_m, up_m = (tall_m * on_map(hole, np.array(spot))).tolist()
+            pose, paint = middle @ Pose((0.008, right_m, up_m)), Paint(colour, lit=False)
+            size = 0.001, across * tall_m, across * tall_m
+            things.append(Item(f"map dot {number}", "sphere", size, pose, paint, self._frame))
+        return things
 
 
 def _weather(play: Play) -> str:
@@ -120,45 +97,3 @@ def _weather(play: Play) -> str:
         return play.weather.summary
     quarter = round((math.atan2(north, east) - play.turn.heading_rad) / (math.pi / 2)) % 4
     return f"Wind {math.hypot(east, north):.0f} m/s, {_WINDS[quarter]}"
-
-
-def _on_map(hole: Hole, spots: Floats) -> Floats:
-    """Right and up from its middle, in its heights."""
-    tee, pin, bend = (
-        complex(*at[:2]) for at in (hole.tee, hole.pin, hole.route.at(hole.route.length_m / 2))
-    )
-    upright = 1j / (pin - tee) * abs(pin - tee) / (hole.route.length_m + 55)
-    places = (spots[..., 0] + 1j * spots[..., 1] - (tee + pin) / 2) * upright
-    return np.stack([places.real - ((bend - (tee + pin) / 2) * upright).real / 2, places.imag], -1)
-
-
-@cache
-def _plan_of(hole: Hole) -> Geometry:
-    def layer(places: Floats, colour: Colour, out_m: float) -> Geometry:
-        points = np.pad(
-            places.clip((-0.25, -0.5), (0.25, 0.5)), ((0, 0), (0, 0), (1, 0)), constant_values=out_m
-        )
-        return sheet(points, np.array(FORWARD), np.zeros(2), colour)
-
-    def patch(shape: Patch, colour: Colour, out_m: float) -> Geometry:
-        bearings = np.linspace(0, 2 * np.pi, 17)
-        rim = shape.outline_m(bearings)[:, None] * np.column_stack(
-            [np.cos(bearings), np.sin(bearings)]
-        )
-        return layer(_on_map(hole, np.array([0 * rim, rim]) + shape[:2]), colour, out_m)
-
-    along_m = np.linspace(*hole.fairway_m[::-1], 60)
-    widths = zip(along_m.tolist(), hole.fairway_half_width_m(along_m).tolist(), strict=True)
-    edges = np.array(
-        [[hole.route.at(m, side * half_m)[:2] for side in (1, -1)] for m, half_m in widths]
-    )
-    whole = np.dstack(np.meshgrid((-1.0, 1.0), (1.0, -1.0)))
-    return joined(
-        [
-            layer(whole, (0.6 * ROUGH[0], 0.6 * ROUGH[1], 0.6 * ROUGH[2]), 0.0),
-            layer(_on_map(hole, edges), FAIRWAY, 0.001),
-            patch(hole.tee, FAIRWAY, 0.001),
-            patch(hole.green, (GREEN[0] + 0.15, GREEN[1] + 0.15, GREEN[2] + 0.15), 0.002),
-            *(patch(bunker, SAND, 0.003) for bunker in hole.bunkers),
-        ]
-    )

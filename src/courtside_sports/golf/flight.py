@@ -35,7 +35,7 @@ CUP_RADIUS_M = 0.054
 _STEP_S, _TICKS = STEP_NS / SECOND, STEP_NS // TICK_NS
 _MOST_STEPS, _STEPS_A_HOP, _STEPS_A_LIE = 4000, 100, 5
 _ROLLS_BELOW_M_S = 0.6  # off the ground, which would be a hop of 2 cm
-_CAPTURE_M_S = 1.63  # the fastest that drops, over the cup's middle (Holmes, 1991)
+_CAPTURE_M_S = 1.63  # the fastest that drops, over the cup's middle
 _PITCH_RAD_PER_M_S, _STEEPEST_PITCH_RAD = math.radians(15) / 20, 0.7
 _WETTEST_MM_H = 4.0
 
@@ -109,15 +109,10 @@ class Flier:
         """The ball digs in, and rebounds from the far side of its own pitch mark."""
         (x, y, _), velocity, spin = unpack(row)
         normal = terrain.normal(x, y)
-        pitch_rad = (
-            turf.give * (1 + wetness) * _PITCH_RAD_PER_M_S * max(-dot(velocity, normal), 0.0)
-        )
-        steepest_rad = min(
-            _STEEPEST_PITCH_RAD, math.atan2(norm(across(velocity, normal)), norm(velocity))
-        )
-        wall = add_scaled(
-            normal, unit(across(velocity, normal)), -math.tan(min(pitch_rad, steepest_rad))
-        )
+        along, sinking_m_s = across(velocity, normal), max(-dot(velocity, normal), 0.0)
+        pitch_rad = turf.give * (1 + wetness) * _PITCH_RAD_PER_M_S * sinking_m_s
+        steepest_rad = min(_STEEPEST_PITCH_RAD, math.atan2(norm(along), norm(velocity)))
+        wall = add_scaled(normal, unit(along), -math.tan(min(pitch_rad, steepest_rad)))
         velocity, spin = rebound(court.flight, vars(turf), velocity, spin, unit(wall), ZERO)
         velocity = add_scaled(velocity, normal, max(0.0, -dot(velocity, normal)))
         return list(map(float, (x, y, terrain.height(x, y) + self._radius_m, *velocity, *spin)))

@@ -5,17 +5,18 @@ import math
 import numpy as np
 
 from courtside_core.pose import Floats, Pose
-from courtside_core.scene import Colour, Geometry, Item, Paint
+from courtside_core.scene import Colour, Geometry, Item, Paint, Shape
 from courtside_core.shapes import in_its_frame, joined, sheet
 from courtside_core.vectors import FORWARD, UP, Vec3, add, add_scaled, from_rotation_vector
 from courtside_sports.golf.clubs import LENGTH_M, ClubName
 from courtside_sports.golf.course import Course, Hole
 from courtside_sports.golf.flight import CUP_RADIUS_M
 from courtside_sports.golf.golfer import AT_ADDRESS
+from courtside_sports.outdoors.sky import sunlit
 from courtside_sports.outdoors.weather import Weather
 
 _STEEL, _BLACK = Paint((0.78, 0.8, 0.84), gloss=0.5), Paint((0.08, 0.08, 0.1), gloss=0.4)
-_WHITE = Paint((0.97, 0.97, 0.95))
+_WHITE, _PIN = Paint((0.97, 0.97, 0.95)), Paint((1.0, 0.95, 0.6), lit=False)
 _HEADS: dict[ClubName, Vec3] = {
     "driver": (0.11, 0.12, 0.06),
     "iron": (0.018, 0.09, 0.05),
@@ -31,15 +32,9 @@ def club(name: ClubName, frame: str) -> list[Item]:
     heel = Pose(orientation=level).apply((-0.01, 0.02, 0.0))
     shaft, grip = (Pose(add(heel, (0.0, 0.0, -share * LENGTH_M))) for share in (0.5, 0.98))
     is_wood = name == "driver"
+    shape: Shape = "sphere" if is_wood else "box"
     return [
-        Item(
-            f"{frame} head",
-            "sphere" if is_wood else "box",
-            size,
-            head,
-            _BLACK if is_wood else _STEEL,
-            frame,
-        ),
+        Item(f"{frame} head", shape, size, head, _BLACK if is_wood else _STEEL, frame),
         Item(f"{frame} shaft", "cylinder", (0.012, 0.012, LENGTH_M), shaft, _STEEL, frame),
         Item(f"{frame} grip", "cylinder", (0.024, 0.024, 0.27), grip, _BLACK, frame),
     ]
@@ -59,16 +54,10 @@ def flag(course: Course, hole: Hole, weather: Weather, eye: Vec3, seconds: float
     cloth = _two_sided(np.dstack([out, wave, down - 0.3 * out**2]), shades)
     top = Pose(add_scaled(foot, UP, tall_m), from_rotation_vector((0.0, 0.0, bearing)))
     rim = Pose.from_axes(foot, course.terrain.normal(*hole.pin), FORWARD)
-    cup_m = 2 * CUP_RADIUS_M
+    cup_m, middle = 2 * CUP_RADIUS_M, Pose(add_scaled(foot, UP, tall_m / 2))
     return [
         Item("flag", cloth, (tall_m,) * 3, top, Paint((1.0, 1.0, 1.0), lit=False)),
-        Item(
-            "pin",
-            "cylinder",
-            (thick_m, thick_m, tall_m),
-            Pose(add_scaled(foot, UP, tall_m / 2)),
-            Paint((1.0, 0.95, 0.6), lit=False),
-        ),
+        Item("pin", "cylinder", (thick_m, thick_m, tall_m), middle, _PIN),
         Item("cup", "sphere", (0.03, cup_m, cup_m), rim, Paint((0.04, 0.05, 0.03), lit=False)),
     ]
 
@@ -81,13 +70,13 @@ def markers(course: Course, hole: Hole) -> Geometry:
         for along_m in np.arange(0, hole.route.length_m, _STAKE_EVERY_M).tolist()
         for side in (1, -1)
     ]
-    items = (
-        Item(
-            "", "box", size, Pose(course.on_ground(hole.route.at(along_m, left_m)[:2], 0.04)), paint
-        )
-        for along_m, left_m, size, paint in places
-    )
-    return joined(list(map(in_its_frame, items)))
+    boxes = []
+    for along_m, left_m, size, paint in places:
+        foot = Pose(course.on_ground(hole.route.at(along_m, left_m)[:2], 0.04))
+        boxes.append(in_its_frame(Item("marker", "box", size, foot, paint)))
+    shape = joined(boxes)
+    shape.vertices[:, 8:] = sunlit(*(shape.vertices[:, at : at + 3].astype(float) for at in (8, 3)))
+    return shape
 
 
 def ribbon(

@@ -7,6 +7,7 @@ from courtside_core.activity import Rules
 from courtside_core.names import PLAYERS
 from courtside_core.state import CHOICE_BUTTONS, Event, MatchState
 from courtside_sports.game import Game
+from courtside_sports.golf.course import in_metres
 from courtside_sports.lobby import Lobby
 from courtside_sports.outdoors.weather import Spot
 from courtside_sports.outdoors.words import from_words, to_words
@@ -179,7 +180,7 @@ class Scramble(Session):
         elif waiting:
             self._turn, (x, y) = waiting[0], self._spot
             self._send("address", hole=self._number, strokes=self._strokes, x=x, y=y)
-            away = _metres(math.dist(self._spot, self._hole.pin))
+            away = in_metres(math.dist(self._spot, self._hole.pin))
             self._enter("address", f"Player {self._turn} to play, {away} from the pin")
         elif len(playable := self._playable()) > 1:
             self._enter("choice", "\n".join(["Choose a ball", *self._choices()]), self._choosing_s)
@@ -215,7 +216,7 @@ class Scramble(Session):
 
     def _described(self, player: int) -> str:
         lie, spot = self._results[player]
-        to_go = f", {_metres(math.dist(spot, self._hole.pin))} to go" * (lie in _AS_IF_FURTHER)
+        to_go = f", {in_metres(math.dist(spot, self._hole.pin))} to go" * (lie in _AS_IF_FURTHER)
         return f"Player {player}: {lie}{to_go}"
 
     def _choices(self) -> list[str]:
@@ -230,10 +231,6 @@ class Scramble(Session):
 
     def _send(self, kind: str, **values: float) -> None:
         self._commands.append(Event(self._now_ns, kind, self._turn, to_words(values)))
-
-
-def _metres(distance_m: float) -> str:
-    return f"{distance_m:.{int(distance_m < 10)}f} m"
 
 
 def make_rules(game: Game) -> Rules:

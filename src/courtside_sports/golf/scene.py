@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 
@@ -10,12 +9,12 @@ from courtside_core.names import PLAYERS, frame_of
 from courtside_core.pose import Pose
 from courtside_core.scene import Item, Label, Paint
 from courtside_core.state import MatchState, Snapshot
-from courtside_core.vectors import UP, Vec3, add_scaled, lerp, unit
+from courtside_core.vectors import Vec3, lerp
 from courtside_sports.avatar import LOOKS, avatar
 from courtside_sports.game import Game
 from courtside_sports.golf import props
+from courtside_sports.golf.aiming import aim_aids
 from courtside_sports.golf.caddie import Caddie
-from courtside_sports.golf.controls import pointed_speed_m_s
 from courtside_sports.golf.dashboard import Dashboard
 from courtside_sports.golf.flight import STEP_NS
 from courtside_sports.golf.golfer import club_at, joints_holding
@@ -25,14 +24,13 @@ from courtside_sports.golf.turf import Turf
 from courtside_sports.hall import contact_shadow
 from courtside_sports.outdoors.controls import has_one_screen_ahead, screen_of
 from courtside_sports.outdoors.race import colour_of
-from courtside_sports.outdoors.readout import AMBER, WHITE, Things
-from courtside_sports.outdoors.sky import ground_paint, sky
+from courtside_sports.outdoors.readout import WHITE, Things
+from courtside_sports.outdoors.sky import sky
 from courtside_sports.pointing import help_lines
 
 _HELP = "Point: aim, and higher is harder     Click or Space: swing     1 to 4: club     P: pause"
 _BALL, _SMALLEST_BALL_RAD = Paint(WHITE, gloss=0.3), 0.006
 _KHAKI = 0.8, 0.78, 0.7
-_IN_SIGHT_M = 110.0  # another hole is drawn when the eye is this near to its line
 _TRAIL_SHARES, _SAME_SPOT_M = np.linspace(0, 1, 120) ** 1.5, 0.05
 
 
@@ -46,7 +44,6 @@ class Scene:
         self._balls_at = {n: station_from_ball(game, n) for n in PLAYERS}
         self._dashboards = {n: Dashboard(screen_of(game, n), n, self._course) for n in PLAYERS}
         self._help = help_lines(game, _HELP)
-        self._markers = cache(lambda hole: props.markers(self._course, hole))
         self._looking_ahead = [n for n in PLAYERS if has_one_screen_ahead(game, n)]
         self._worn = list(filter(game.rig.headset_of, PLAYERS))
         self._figures = game.drawn_by_scene
@@ -59,34 +56,21 @@ class Scene:
         world, play = self._understood(world)
         station = world.bodies.get(frame_of(viewer, "station"))
         eye = station.apply((0.0, 0.0, 1.6)) if station else self.camera(world, match)[0]
-        hole, paint = self._course.holes[play.turn.hole], ground_paint(play.weather)
-        things: Things = [*self._balls(world, play, eye)]
+        turn, weather, seconds = play.turn, play.weather, world.stamp_ns % 10**12 / 1e9
+        hole = self._course.holes[turn.hole]
+        things: Things = [*self._balls(world, play, eye), *self._trails(world, play, eye)]
         things += [item for n in PLAYERS for item in self._golfer(n, world, play, eye, viewer)]
-        things += props.flag(self._course, hole, play.weather, eye, world.stamp_ns % 10**12 / 1e9)
-        things.append(
-            Item("markers", self._markers(hole), (1, 1, 1), Pose(), Paint(WHITE), encloses=True)
-        )
-        heading = play.turn.heading_rad if viewer in self._looking_ahead else None
-        for number, each in enumerate(self._course.holes):
-            if (
-                each is hole
-                or np.abs(each.route.points[::20] - eye[:2]).max(axis=1).min() < _IN_SIGHT_M
-            ):
-                shape = self._turf.mown(each)
-                things.append(
-                    Item(f"hole {number}", shape, (1, 1, 1), Pose(), paint, encloses=True)
-                )
-        things += self._turf.landscape.items(eye, play.weather, heading) + sky(
-            eye, play.weather, world.stamp_ns
-        )
+        things += props.flag(self._course, hole, weather, eye, seconds)
+        heading_rad = turn.heading_rad if viewer in self._looking_ahead else None
+        things += self._turf.items(hole, eye, weather, heading_rad)
+        things += sky(eye, weather, world.stamp_ns)
         remarks: list[str] = []
-        if play.turn.player:
-            aid, remarks = self._aim(world, play, eye)
-            things += aid
-        if viewer:
-            things += self._dashboards[viewer].things(
-                play, match, remarks * (play.turn.player == viewer)
-            )
+        if turn.player and turn.player not in play.walkers:
+            is_pointed = self._seats[turn.player] == "mouse"
+            line, remarks = aim_aids(self._caddie, world, play, eye, is_pointed=is_pointed)
+            things += line
+        if dashboard := self._dashboards.get(viewer):
+            things += dashboard.things(play, match, remarks if turn.player == viewer else [])
         return things + self._help.get(viewer, [])
 
     def camera(self, world: Snapshot, match: MatchState) -> tuple[Vec3, Vec3]:
@@ -100,9 +84,8 @@ class Scene:
                 rest = play.turn.facing(self._course.on_ground(flight.end))
                 eye = self._course.on_ground(rest.apply((9.0, -7.0, 0.0))[:2], 3.0)
                 return eye, lerp(flight.at(after_ns)[0], rest.position, 0.6)
-        return self._course.on_ground(at.apply((-3.8, -1.0, 0.0))[:2], 1.7), at.apply(
-            (12.0, 1.5, 0.6)
-        )
+        behind = at.apply((-3.8, -1.0, 0.0))[:2]
+        return self._course.on_ground(behind, 1.7), at.apply((12.0, 1.5, 0.6))
 
     def _understood(self, world: Snapshot) -> tuple[Snapshot, Play]:
         play = play_in(world.condition, len(self._course.holes))
@@ -122,6 +105,10 @@ class Scene:
             items.append(Item(name, "sphere", (2 * radius_m,) * 3, pose, _BALL))
             ground_m = self._course.terrain.height(x, y) + 0.006
             items.append(contact_shadow(f"{name} shadow", (x, y, z), ground_m, 2 * radius_m))
+        return items
+
+    def _trails(self, world: Snapshot, play: Play, eye: Vec3) -> list[Item]:
+        items = []
         for number, stroke in enumerate(play.strokes):
             if math.dist(stroke.start[0][:2], play.turn.spot) < _SAME_SPOT_M:
                 rows = self._caddie.flight(stroke).rows
@@ -141,11 +128,8 @@ class Scene:
             return []
         is_own = player == viewer and not is_pointed
         # At a screen, a player sees their real club.
-        items = (
-            props.club(play.turn.club, frame)
-            if club and (not is_own or player in self._worn)
-            else []
-        )
+        is_club_shown = club and (not is_own or player in self._worn)
+        items = props.club(play.turn.club, frame) if is_club_shown else []
         if is_own or player not in self._figures:
             return items
         ball = station @ self._balls_at[player]
@@ -154,43 +138,3 @@ class Scene:
         body = replace(avatar(frame_of(player, "golfer"), joints, look, away_m, head), pose=ball)
         x, y, z = self._course.on_ground(ball.apply((0.0, 0.9, 0.0))[:2], 0.03)
         return [*items, body, contact_shadow(f"{frame} shadow", (x, y, z + 0.3), z, 0.8)]
-
-    def _aim(self, world: Snapshot, play: Play, eye: Vec3) -> tuple[list[Item], list[str]]:
-        """A line on the ground, as far as a pointed or a practice swing would go, and remarks."""
-        turn, caddie = play.turn, self._caddie
-        lie, speed_m_s = caddie.lie(turn.hole, turn.spot), turn.practised_m_s
-        head, station = (
-            world.bodies.get(frame_of(turn.player, part)) for part in ("head", "station")
-        )
-        is_pointed = self._seats[turn.player] == "mouse"
-        if is_pointed and head and station:
-            speed_m_s = pointed_speed_m_s(caddie, turn, station.inverse() @ head)
-        distance_m = caddie.distance_m(turn.club, lie, speed_m_s)
-        remarks = [f"From the {lie}"] * (len(play.path) > 1)
-        if speed_m_s:
-            remarks.append(
-                f"{'Swing' if is_pointed else 'Practice'}: {distance_m:.{int(distance_m < 10)}f} m"
-            )
-        remarks += [] if is_pointed else ["Ready" if turn.is_ready else "Press, or hold still"]
-        if turn.player in play.walkers:
-            return [], []
-        bearing = turn.heading_rad + turn.aim_rad
-        length_m = distance_m or min(12.0, math.dist(turn.spot, self._course.holes[turn.hole].pin))
-        way = unit((math.cos(bearing), math.sin(bearing), 0.0))
-        spots = (
-            add_scaled((*turn.spot, 0.0), way, m)[:2]
-            for m in (length_m * np.linspace(0.2, 1, 24) ** 2).tolist()
-        )
-        line = np.array(
-            [
-                self._course.on_ground(spot, 0.015 + 0.001 * math.dist(spot, turn.spot))
-                for spot in spots
-            ]
-        )
-        colour = AMBER if turn.is_ready else WHITE
-        aid = props.ribbon("aim", line, eye, colour, 0.45)
-        if distance_m:
-            end = tuple(line[-1].tolist())
-            post = np.array([end, add_scaled(end, UP, 0.03 * math.dist(eye, end))])
-            aid += props.ribbon("aim's end", post, eye, AMBER, 0.9)
-        return aid, remarks

@@ -12,7 +12,7 @@ from courtside_sports.golf.clubs import Swing
 _ADDRESS_M, _STILL_M, _STILL_NS = 0.3, 0.015, 1500 * MS
 _BACKSWING_M, _SWEET_M = 0.03, 0.3  # the least that is a swing, and the furthest that is a hit
 _HALF_WINDOW_NS = 8 * MS  # one period of a tracker, so that its corners cancel
-_FASTEST_M_S, _SLOWEST_M_S = 70.0, 0.1
+_FASTEST_M_S = 70.0
 
 
 class SwingReader:
@@ -68,6 +68,6 @@ class SwingReader:
         rows = np.column_stack([np.interp(times, seconds, column) for column in columns])
         speed_m_s = np.linalg.norm(np.diff(rows[:, :3], axis=0), axis=1).sum() / np.ptp(times)
         (ahead, left, _), (*head, face_x, face_y, _) = rows[-1, :3] - rows[0, :3], rows[4]
-        if math.hypot(*head) > _SWEET_M or not _SLOWEST_M_S < speed_m_s < _FASTEST_M_S:
+        if math.hypot(*head) > _SWEET_M or speed_m_s > _FASTEST_M_S:
             return None
         return Swing(float(speed_m_s), math.atan2(face_y, face_x), math.atan2(left, ahead))

@@ -4,20 +4,24 @@ from functools import cache
 
 import numpy as np
 
-from courtside_core.pose import Floats
-from courtside_core.scene import Colour, Geometry
+from courtside_core.pose import Floats, Pose
+from courtside_core.scene import Colour, Geometry, Item
 from courtside_core.shapes import joined, sheet
+from courtside_core.vectors import Vec3
 from courtside_sports.golf.course import FRINGE_M, Course, Hole, Patch
+from courtside_sports.golf.props import markers
 from courtside_sports.outdoors.landscape import Landscape
 from courtside_sports.outdoors.noise import swell
-from courtside_sports.outdoors.sky import sunlit
+from courtside_sports.outdoors.sky import ground_paint, sunlit
 from courtside_sports.outdoors.terrain import Terrain
 from courtside_sports.outdoors.trees import Woods
+from courtside_sports.outdoors.weather import Weather
 from courtside_sports.pictures import fade, tinted
 
 ROUGH, FAIRWAY, GREEN = (0.25, 0.45, 0.15), (0.4, 0.64, 0.22), (0.47, 0.74, 0.31)
 SAND, _FRINGE, _FOREST = (0.93, 0.86, 0.67), (0.33, 0.57, 0.19), (0.14, 0.3, 0.15)
-_STRIPE_M, _RIM_M = 8.0, 3.5
+_STRIPE_M, _RIM_M, _IN_SIGHT_M = 8.0, 3.5, 110.0
+_STEEPER = 2.5  # than life, in its shading, so that a green's slope can be read
 _SUNK_M = 0.45  # the coarse ground dips under each mown shape, or it would show through
 _BEARINGS = np.linspace(0, 2 * np.pi, 41)
 
@@ -27,10 +31,23 @@ class Turf:
         self._course = course
         under = Terrain(self._sunk)
         woods = Woods(under, self._wooded, "broadleaf"), Woods(under, self._firs, "fir", seed=1)
-        self.landscape = Landscape(
+        self._landscape = Landscape(
             under, self._cover, lambda block: [m for each in woods for m in each.meshes(block)]
         )
-        self.mown = cache(self._mow)
+        self._mown = cache(self._mow)
+
+    def items(self, played: Hole, eye: Vec3, weather: Weather, heading: float | None) -> list[Item]:
+        """Another hole than the one in play is mown only when the eye is near it."""
+        paint, mown = ground_paint(weather), []
+        for number, hole in enumerate(self._course.holes):
+            away_m = np.abs(hole.route.points[::20] - eye[:2]).max(axis=1).min()
+            if hole is played or away_m < _IN_SIGHT_M:
+                mown.append(
+                    Item(
+                        f"hole {number}", self._mown(hole), (1, 1, 1), Pose(), paint, encloses=True
+                    )
+                )
+        return mown + self._landscape.items(eye, weather, heading)
 
     def _outside_m(self, x: Floats, y: Floats) -> Floats:
         """Beyond the nearest hole's bounds."""
@@ -67,7 +84,7 @@ class Turf:
         """Each shape has a rim of rough, which hides the dip beneath it."""
         shapes = [self._patch(hole.green, GREEN, FRINGE_M), self._patch(hole.tee, FAIRWAY, 0.3)]
         shapes += [self._patch(bunker, SAND, 0.3) for bunker in hole.bunkers]
-        return joined([*shapes, self._fairway(hole)])
+        return joined([*shapes, self._fairway(hole), markers(self._course, hole)])
 
     def _patch(self, patch: Patch, colour: Colour, fringe_m: float) -> Geometry:
         rings = round(patch.radius_m / 1.3) + 1
@@ -109,10 +126,9 @@ class Turf:
     def _laid(self, x: Floats, y: Floats, colours: Floats, lift_m: Floats) -> Geometry:
         height = self._course.terrain.elevation
         z = height(x, y)
-        normals = np.dstack([z - height(x + 0.5, y), z - height(x, y + 0.5), np.full_like(z, 0.2)])
-        normals /= np.linalg.norm(
-            normals, axis=2, keepdims=True
-        )  # steeper than life, to show a slope
+        falls = z - height(x + 0.5, y), z - height(x, y + 0.5)
+        normals = np.dstack([*falls, np.full_like(z, 0.5 / _STEEPER)])
+        normals /= np.linalg.norm(normals, axis=2, keepdims=True)
         return sheet(np.dstack([x, y, z + lift_m]), normals, np.zeros(2), sunlit(colours, normals))
 
 

@@ -12,16 +12,10 @@ from courtside_core.state import ACT_BUTTON, CHOICE_BUTTONS, TRIGGER, BallState,
 from courtside_core.vectors import FORWARD, Vec3, clamp
 from courtside_sports.game import Game
 from courtside_sports.golf.caddie import Caddie, club_for, target_of
-from courtside_sports.golf.clubs import CLUBS, Swing
+from courtside_sports.golf.clubs import CLUBS, Swing, gentlest_m_s
 from courtside_sports.golf.flight import STEP_NS
 from courtside_sports.golf.stance import ONLOOKING, station_from_ball, tilt_of
-from courtside_sports.golf.state import (
-    WIDEST_AIM_RAD,
-    Play,
-    Stroke,
-    Turn,
-    play_in,
-)
+from courtside_sports.golf.state import WIDEST_AIM_RAD, Play, Stroke, Turn, play_in
 from courtside_sports.golf.swing import SwingReader
 from courtside_sports.outdoors.weather import Spot, Weather
 from courtside_sports.outdoors.words import from_words, to_words
@@ -55,15 +49,12 @@ class World:
         values = from_words(command.subject)
         spot = values.get("x", math.inf), values.get("y", math.inf)
         is_a_spot = player in PLAYERS and math.hypot(*spot) < _FARTHEST_M
+        holes = range(len(self._course.holes))
         if kind == "launch" and command.ball:
             return self._launch(command.ball)
         if kind == "weather":
             play.weather = Weather.from_words(command.part) or play.weather
-        elif (
-            kind == "address"
-            and is_a_spot
-            and 0 <= values.get("hole", -1) < len(self._course.holes)
-        ):
+        elif kind == "address" and is_a_spot and values.get("hole") in holes:
             self._address(player, int(values["hole"]), spot, is_first=not values.get("strokes"))
         elif kind == "walk" and is_a_spot:
             play.walkers[player] = spot
@@ -86,9 +77,8 @@ class World:
         if player := self._play.turn.player:
             stamps = np.arange((from_ns // _LOOK_NS + 1) * _LOOK_NS, until_ns + 1, _LOOK_NS)
             rows = track(frame_of(player, "racquet"), stamps).tolist()
-            events += [
-                e for look in zip(stamps.tolist(), rows, strict=True) for e in self._look(*look)
-            ]
+            for stamp_ns, row in zip(stamps.tolist(), rows, strict=True):
+                events += self._look(stamp_ns, row)
         return sorted(events, key=lambda event: event.stamp_ns)
 
     def unaffected_until_ns(self, frame: str, seen_ns: int, seen_at: Vec3) -> int:
@@ -150,13 +140,8 @@ class World:
             turn.is_ready = True
         elif command.kind == "club":
             swing = Swing(*(values.get(name, 0.0) for name in Swing._fields))
-            is_swing = 0 < swing.speed_m_s < 100
-            return self._read(
-                command.stamp_ns,
-                values.get("aim_rad"),
-                "still" in values,
-                swing if is_swing else None,
-            )
+            heard = swing if 0 < swing.speed_m_s < 100 else None
+            return self._read(command.stamp_ns, values.get("aim_rad"), "still" in values, heard)
         return []
 
     def _look(self, stamp_ns: int, row: list[float]) -> list[Event]:
@@ -164,9 +149,8 @@ class World:
             return []
         club, reader = self._ball_from_tf[player] @ Pose.from_row(row), self._reader
         swing = reader.add(stamp_ns, club.position, club.turn(FORWARD))
-        return self._read(
-            stamp_ns, reader.aim_rad, reader.is_still and player in self._may_dwell, swing
-        )
+        is_still = reader.is_still and player in self._may_dwell
+        return self._read(stamp_ns, reader.aim_rad, is_still, swing)
 
     def _read(
         self, stamp_ns: int, aim_rad: float | None, is_still: bool, swing: Swing | None
@@ -175,7 +159,7 @@ class World:
         if aim_rad is not None and not turn.is_ready:
             turn.aim_rad = clamp(aim_rad, -WIDEST_AIM_RAD, WIDEST_AIM_RAD)
         turn.is_ready |= is_still
-        if swing is None:
+        if swing is None or swing.speed_m_s < gentlest_m_s(turn.club) / 2:
             return []
         words, player = to_words(swing._asdict()), turn.player
         if not turn.is_ready:
@@ -183,17 +167,8 @@ class World:
             return [Event(stamp_ns, "practice", player, turn.club, words)]
         face, path = ((1 - self._forgiveness) * (rad - turn.aim_rad) for rad in swing[1:])
         stroke = self._caddie.stroke(turn, Swing(swing.speed_m_s, face, path), self._play.weather)
-        turn.player = 0
-        return [
-            Event(
-                stamp_ns,
-                "swing",
-                player,
-                turn.club,
-                words,
-                BallState(stamp_ns, player, *stroke.start),
-            )
-        ]
+        turn.player, ball = 0, BallState(stamp_ns, player, *stroke.start)
+        return [Event(stamp_ns, "swing", player, turn.club, words, ball)]
 
     def _launch(self, ball: BallState) -> list[Event]:
         """One that is removed in flight leaves no trail."""
@@ -207,10 +182,8 @@ class World:
             return []
         start = ball.position, ball.velocity, ball.spin
         play.strokes.append(Stroke(ball.id, play.turn.hole, ball.stamp_ns, start, play.weather))
-        player = ball.id if ball.id in PLAYERS else 0
-        return [Event(ball.stamp_ns, "contact", player, "racquet", play.turn.club, ball)] * bool(
-            player
-        )
+        struck = Event(ball.stamp_ns, "contact", ball.id, "racquet", play.turn.club, ball)
+        return [struck] if ball.id in PLAYERS else []
 
     def _touches(self, stroke: Stroke, from_ns: int) -> list[Event]:
         events, (*bounces, (last, ending)) = [], self._caddie.flight(stroke).touches

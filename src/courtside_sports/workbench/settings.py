@@ -8,6 +8,7 @@ from pydantic import Field, ValidationInfo, model_validator
 from courtside_core.documents import Section, as_key, fault
 from courtside_core.errors import CourtsideError, not_one_of
 from courtside_core.files import parse_file
+from courtside_core.rig.values import beside_the_document
 from courtside_sports.workbench.layout import BENCH_M
 
 LARGEST_MODEL_BYTES = 1_000_000
@@ -42,12 +43,8 @@ class Settings(Section):
         if not isinstance(given, dict) or given.get("text"):
             return given
         name = str(given.get("model", "four_bar"))
-        context = info.context or {}  # a rig's path is from its folder; an argument's, from ours
-        folder = (
-            Path() if "model" in context.get("overridden", ()) else context.get("folder", Path())
-        )
         try:
-            path = SHIPPED.get(as_key(name)) or (folder / Path(name).expanduser()).absolute()
+            path = SHIPPED.get(as_key(name)) or beside_the_document(Path(name), info, "model")
             if not path.is_file():
                 reason = f"'{name}' is no file and no shipped model. {not_one_of(name, SHIPPED)}"
                 raise fault(reason, "model")
@@ -55,5 +52,5 @@ class Settings(Section):
             return given | {"model": str(path), "text": text}
         except UnicodeDecodeError:
             raise fault(f"{path} is not text; save it as UTF-8", "model") from None
-        except (CourtsideError, OSError, RuntimeError) as error:
+        except (CourtsideError, OSError) as error:
             raise fault(str(error), "model") from None
