@@ -106,6 +106,21 @@ def test_a_pointer_plays_and_a_pause_stops_the_clock(tmp_path, activity):
     assert (play.rules.state.score, play.world.race.racers[0].along_m) == ((0, 0), 0)
 
 
+def test_the_arrow_keys_are_enough_to_make_every_gate():
+    """As a window has them: a held key moves the pointer by 1.3 a second."""
+    game = Game.load("skiing", seats={1: "mouse"}, rivals=0)
+    play, x = Rehearsal(game, {1: (controls := game.controls(1))}), 0.0
+    marks = game.settings.laid_out.marks
+    while play.rules.state.phase != "over" and play.now_ns < 60 * SECOND:
+        ahead = (m for m in marks if m.along_m > play.world.race.racers[0].along_m + 6)
+        wanted = -np.sign(next((mark.left_m for mark in ahead if mark.kind == "gate"), 0)) * 0.26
+        x += 0.13 * np.sign(round(wanted - x, 3))
+        controls.point(Pointer(x, 0.0))
+        play.play(0.1)
+    calls = [event.subject for event in play.events if event.kind == "contact"]
+    assert [call for call in calls if call != "checkpoint"] == ["gate"] * 11 + ["finish"]
+
+
 def test_a_blink_of_tracking_leaves_nobody_at_the_start_and_a_straggler_is_not_awaited_for_ever():
     rules = Game.load("jogging", seats={1: "mouse", 2: "bot"}, rivals=0).rules()
     found = [Event(SECOND, "found", n, f"player{n}/head") for n in (1, 2)]

@@ -2,13 +2,14 @@
 
 import math
 from bisect import bisect
+from collections.abc import Sequence
 
 from courtside_core.state import Pointer
 from courtside_core.vectors import clamp, norm
 from courtside_sports.outdoors.course import Course
 from courtside_sports.skiing.skier import FULL_EDGE_RAD, SIDECUT_M, Skier, Stance
 
-_WIDEST_POINTER_RAD = math.radians(50)
+_OFF_PISTE_M = 6.0
 _POINTER_SLACK = 0.12
 _POLING_BELOW_M_S = 4.0
 
@@ -35,10 +36,8 @@ class Pilot:
     def stance(self, skier: Skier) -> Stance:
         speed_m_s = norm(skier.velocity)
         reach_m = 3.0 + 0.33 * speed_m_s
-        x, y, _ = self._route.at(skier.along_m + reach_m, self._line_m(skier.along_m + reach_m))
-        edge = _edge_towards(
-            math.atan2(y - skier.position[1], x - skier.position[0]), skier, reach_m
-        )
+        ahead_m = skier.along_m + reach_m
+        edge = _edge_towards(self._route.at(ahead_m, self._line_m(ahead_m)), skier, reach_m)
         excess = (speed_m_s - self._fastest_m_s) / 1.5
         push = float(speed_m_s < _POLING_BELOW_M_S)
         tuck = self._daring * (1 - 1.6 * abs(edge)) * clamp(-excess, 0, 1) * (1 - push)
@@ -54,16 +53,19 @@ class Pilot:
 
 
 def pointed(pointer: Pointer, skier: Skier, course: Course) -> Stance:
-    """Across the picture is the angle to the route, up is a tuck, and down is a plough."""
-    reach_m = 2.0 + 0.5 * norm(skier.velocity)
-    heading = course.route.at(skier.along_m + reach_m / 2)[2] - _WIDEST_POINTER_RAD * pointer.x
-    edge, up = _edge_towards(heading, skier, reach_m), 2 * pointer.y
+    """Across the picture is across the piste, finest in the middle. Up tucks, and down ploughs."""
+    reach_m = 4.0 + 0.6 * norm(skier.velocity)
+    line_m = -pointer.x * math.sqrt(abs(pointer.x)) * (course.width_m / 2 + _OFF_PISTE_M)
+    line_m = clamp(line_m, skier.left_m - reach_m, skier.left_m + reach_m)
+    edge = _edge_towards(course.route.at(skier.along_m + reach_m, line_m), skier, reach_m)
+    up = 2 * pointer.y
     tuck, plough = up - 2 * _POINTER_SLACK, -up - 2 * _POINTER_SLACK
     return Stance(edge, tuck, plough, weight_forward=0.4 + up, weight_left=edge)
 
 
-def _edge_towards(heading: float, skier: Skier, reach_m: float) -> float:
-    """For the arc that meets a point that far off in that direction."""
+def _edge_towards(spot: Sequence[float], skier: Skier, reach_m: float) -> float:
+    """For the arc that meets a spot which is about that far off."""
+    heading = math.atan2(spot[1] - skier.position[1], spot[0] - skier.position[0])
     east, north, _ = skier.velocity
     going = math.atan2(north + math.sin(skier.heading), east + math.cos(skier.heading))
     turn = clamp(math.remainder(heading - going, math.tau), -math.pi / 2, math.pi / 2)

@@ -9,7 +9,7 @@ _TUTORIAL = (
         "Turning",
         "Lean, or edge the foot plates, towards the turn.\n"
         "Keep your weight forward and to the inside.\n"
-        "With a mouse or the arrows, point where you want to go.",
+        "With a mouse or the arrows, pick a line across the piste.",
     ),
     (
         "Speed",
