@@ -27,7 +27,7 @@ from sim_node.crowd import in_arena
 from sim_node.furnishing import furnished_room
 
 TRUE_POSE = AUGMENTED.arena_from_optical
-LEANING = joints_of(Pose((0.25, 0.0, 1.55)), (0.6, -0.1, 1.0))
+LEANING = joints_of(Pose((0.25, 0.0, 1.55)), (0.6, -0.1, 0.9))
 
 
 @cache
@@ -102,6 +102,9 @@ def test_the_survey_finds_the_furniture_and_leaves_out_a_tracked_person():
     tops_mm = [height_mm(room, *at) for at in ((-80, -700), (100, 400), (240, -20), (280, -620))]
     assert tops_mm == pytest.approx([750, 750, 1110, 875], abs=6)
     assert max(height_mm(room, x, 420) for x in range(-700, 0, 40)) < 760
+    assert (
+        min(height_mm(room, x, y) for x in range(-340, 380, 40) for y in range(-900, 900, 40)) > 730
+    )
     empty = surveyed(None)
     assert not differ(empty, surveyed(None, seed=5))
     assert differ(empty, surveyed(LEANING, is_tracked=False))

@@ -79,7 +79,8 @@ def test_a_bot_turns_the_linkage_as_the_closed_form_says():
 
 def test_a_rough_hand_cannot_tear_the_linkage():
     user, random = Person(), np.random.default_rng(0)
-    user.move((-0.45, 0.36, 1.29), 1.0)
+    user.move((-0.45, 0.36, 1.29), 2.0)
+    assert user.at("coupler")[1] == pytest.approx(0.36, abs=0.001), "left alone, it stays"
     user.move((-0.17, 0.36, 1.29))
     user.tell("said", "grab")
     for _ in range(12):
@@ -117,9 +118,12 @@ def test_a_word_grabs_only_near_a_handle_and_a_release_is_a_free_fall():
 def test_losing_the_skeleton_lowers_what_was_held():
     user = Person()
     user.lift_the_cube()
+    for user.is_seen in (False, True):
+        user.play.play(0.3)
+    assert user.contacts == ["grab"], "a blink is no loss"
     user.is_seen, heights = False, []
     user.play.play(
-        2.5, until=lambda: heights.append((user.play.timeline.committed_ns, user.at()[2]))
+        3.0, until=lambda: heights.append((user.play.timeline.committed_ns, user.at()[2]))
     )
     stamps_ns, heights_m = np.unique(heights, axis=0).T
     seconds = np.arange(stamps_ns[0], stamps_ns[-1], 5e7)

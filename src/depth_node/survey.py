@@ -19,7 +19,7 @@ _LEVEL_MM = 20  # heights that differ by less are one surface
 _BODY_M = 0.24  # from a bone; what is nearer is its owner
 _FRAMES = 3  # what has not stayed for this many is passing by
 _STRIDE = 2
-_LEAST_CHANGE = 12  # cells
+_LEAST_CHANGE, _WIDEST_BRIDGE = 12, 20  # cells
 
 
 class Survey:
@@ -86,7 +86,18 @@ def _heights_mm(points: Floats32) -> Floats:
     np.maximum.at(highest, cells, z)
     on_top = z > highest[cells] - _LEVEL_MM
     sums, counts = (np.bincount(cells, w, _CELLS**2) for w in (z * on_top, on_top))
-    return (sums / counts.clip(1)).reshape(_CELLS, _CELLS)
+    heights_mm = (sums / counts.clip(1)).reshape(_CELLS, _CELLS)
+    is_seen = counts.reshape(_CELLS, _CELLS) > 0
+    return np.maximum(_bridged(heights_mm, is_seen), _bridged(heights_mm.T, is_seen.T).T)
+
+
+def _bridged(heights_mm: Floats, is_seen: NDArray[np.bool_]) -> Floats:
+    """Along rows, a hidden stretch is as high as its lower end: a table goes on behind a box."""
+    cells = np.arange(_CELLS)
+    before = np.maximum.accumulate(np.where(is_seen, cells, -_CELLS), axis=1)
+    after = np.minimum.accumulate(np.where(is_seen, cells, 2 * _CELLS)[:, ::-1], axis=1)[:, ::-1]
+    ends_mm = (np.take_along_axis(heights_mm, end % _CELLS, axis=1) for end in (before, after))
+    return np.minimum(*ends_mm) * (after - before <= _WIDEST_BRIDGE)
 
 
 def _blocks(heights_mm: Floats) -> list[Block]:

@@ -11,6 +11,7 @@ _SLIPS_AT_M = 0.4
 _SUPPORTED_M = 0.06  # a lowered thing that lags the spring by this much has come to rest
 _CLOSING = 0.97  # of the gap that was left at the grab, each stride
 _STILL_M = 0.03
+_BLINK_S = 0.5  # a hand that is unseen for less is taken to be where it was
 
 
 class Hand:
@@ -21,10 +22,13 @@ class Hand:
         self.held: int | None = None
         self._lowered: int | None = None
         self._gap = self._spring_end = self._still_at = ZERO
-        self._still_s = 0.0
+        self._still_s = self._unseen_s = 0.0
 
     def follow(self, at: Vec3 | None, handles: list[Vec3]) -> str:
         """Once a stride. Says if the hand now wants to `grab` or `release`, or must `drop`."""
+        self._unseen_s = 0.0 if at else self._unseen_s + STRIDE_S
+        if at is None and self._unseen_s < _BLINK_S:
+            return ""
         self.at, self.near = at, None
         if at is None:
             self._still_s = 0.0

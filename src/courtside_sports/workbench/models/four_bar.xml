@@ -22,7 +22,7 @@
     <geom class="pin" fromto="-0.09 0.36 0.34 0.03 0.36 0.34"/>
     <geom class="pin" fromto="-0.05 -0.04 0.16 0.03 -0.04 0.16"/>
     <body name="crank" pos="-0.07 0.36 0.34">
-      <joint name="crank" frictionloss="0.6"/>
+      <joint name="crank" frictionloss="0.6" solreffriction="0.004 1" solimpfriction="0.999 0.999 0.001"/>
       <geom class="link" fromto="0 0 0 0 0 0.2" rgba="0.95 0.45 0.1 1"/>
       <geom class="link" fromto="0 0 0.2 -0.1 0 0.2" size="0.011" rgba="0.2 0.2 0.22 1"/>
       <site name="handle" pos="-0.1 0 0.2"/>
