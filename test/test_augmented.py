@@ -11,17 +11,23 @@ from bench.reference.workbench import MAGENTA, drawn_into, hiding, spoken
 from bench.workbench import among_five_people
 from courtside_core.augmented import CameraView
 from courtside_core.errors import CourtsideError
+from courtside_core.frames import FrameTree
 from courtside_core.pinhole import Lens, Pinhole
 from courtside_core.pose import Pose
+from courtside_core.rig.display import Display
 from courtside_core.scene import Item, Paint
+from courtside_core.state import MatchState, Snapshot
 from courtside_devices.depth.frame import from_coordinates, from_depth_image
 from courtside_devices.voice import Recogniser
 from courtside_ros.images import from_camera_view, to_camera_view
 from courtside_sports.figure import joints_of
+from courtside_sports.game import Game
 from courtside_sports.workbench.layout import AUGMENTED, STATIONS
 from depth_node.locating import Locator
 from depth_node.survey import Survey, differ
 from depth_node.view import view_of, without_holes
+from render_node.augmenting import AugmentedStaging
+from render_node.staging import News
 from sim_node.camera import SimulatedCamera
 from sim_node.crowd import in_arena
 from sim_node.furnishing import furnished_room
@@ -132,6 +138,16 @@ def test_a_view_has_no_distortion_and_its_depth_lies_on_its_colour():
     assert view_of(cloud._replace(colour=colour[::2, ::2])).lens == depth_lens.pinhole
 
 
+def test_things_are_drawn_as_they_were_when_the_picture_was_taken():
+    game = Game.load("workbench")
+    staging, view = AugmentedStaging(game, 1, AUGMENTED), filmed()._replace(stamp_ns=2 * 10**8)
+    for tenth in range(1, 5):
+        world = Snapshot(bodies={"world/cube": Pose((tenth, 0.0, 0.0))}, stamp_ns=tenth * 10**8)
+        stage = staging.stage(0, News(0, FrameTree(), world, MatchState(), view=view), Display())
+    knob = next(pose for item, pose in stage.items if item.name == "handle of the cube")
+    assert knob.position[0] == 2
+
+
 def test_a_small_hole_takes_its_further_side():
     row = np.array([[0, 9, 0, 0, 5, 5, 0, 5, *[0] * 6, *[7] * 85, 0]], np.uint16)
     assert without_holes(row)[0, :15].tolist() == [9, 9, 9, 9, 5, 5, 5, 5, *[0] * 6, 7]
@@ -139,14 +155,14 @@ def test_a_small_hole_takes_its_further_side():
 
 def test_a_malformed_view_is_refused():
     view = filmed()
-    assert np.array_equal(from_camera_view(to_camera_view(0, view)).depth_mm, view.depth_mm)
+    assert np.array_equal(from_camera_view(to_camera_view(view)).depth_mm, view.depth_mm)
     for bad in (
         view._replace(arena_from_optical=Pose((np.nan, 0.0, 0.0))),
         view._replace(lens=view.lens._replace(fx=1e300)),
         view._replace(depth_mm=view.depth_mm[1:]),
     ):
         with pytest.raises(CourtsideError):
-            from_camera_view(to_camera_view(0, bad))
+            from_camera_view(to_camera_view(bad))
 
 
 def test_commands_are_heard_and_other_words_are_not():

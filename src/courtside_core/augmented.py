@@ -30,3 +30,4 @@ class CameraView(NamedTuple):
     colour: Pixels
     depth_mm: NDArray[np.uint16]
     """0 where nothing real is known to be."""
+    stamp_ns: int = 0

@@ -95,8 +95,8 @@ def from_camera_info(info: CameraInfo, *, rectified: bool = False) -> Lens:
     )
 
 
-def to_camera_view(stamp_ns: int, view: CameraView) -> msg.CameraView:
-    header = messages.to_header(stamp_ns)
+def to_camera_view(view: CameraView) -> msg.CameraView:
+    header = messages.to_header(view.stamp_ns)
     return msg.CameraView(
         header=header,
         optical=messages.to_pose(view.arena_from_optical),
@@ -116,7 +116,8 @@ def from_camera_view(view: msg.CameraView) -> CameraView:
     if not (pose.is_sound() and 1 < min(lens.fx, lens.fy) <= max(map(abs, lens[2:])) < 1e6):
         raise CourtsideError("a view needs a finite position, a unit quaternion and a real lens")
     depth_mm = from_image(view.depth)[..., 0].astype(np.uint16, copy=False)
-    return CameraView(pose.normalised(), lens, from_image(view.colour), depth_mm)
+    stamp_ns = messages.from_time(view.header.stamp)
+    return CameraView(pose.normalised(), lens, from_image(view.colour), depth_mm, stamp_ns)
 
 
 def to_cloud(header: Header, points: NDArray[np.float32]) -> PointCloud2:

@@ -114,15 +114,15 @@ class DepthNode(Node):
         by_driver = self._camera.type in ("images", "cloud")  # and so by this machine's own clock
         stamp_ns = capture.stamp_ns + by_driver * self.clock_offset_ns
         if view:
-            self._augment(stamp_ns, view, self._arena_from_station @ pose)
+            self._augment(view._replace(stamp_ns=stamp_ns), self._arena_from_station @ pose)
         if wants_player:
             self._publish(stamp_ns, frame, pose)
 
-    def _augment(self, stamp_ns: int, view: CameraView, arena_from_depth: Pose) -> None:
+    def _augment(self, view: CameraView, arena_from_depth: Pose) -> None:
         view = view._replace(arena_from_optical=arena_from_depth @ view.arena_from_optical)
         if self._views and self._is_watched:
             whole = view._replace(depth_mm=without_holes(view.depth_mm))
-            self._views.publish(images.to_camera_view(stamp_ns, whole))
+            self._views.publish(images.to_camera_view(whole))
         if self._surveyor and self._surveyor.is_due:
             self._surveyor.look(view)
 
