@@ -6,6 +6,7 @@ TICK_NS = MS
 TICK_S = TICK_NS / SECOND
 NEVER_NS = 2**62
 LONGEST_GAP_NS = 120 * MS  # across a longer gap, the path between two samples is unknown
+FARTHEST_AHEAD_NS = 2 * SECOND  # one stamp from the far future would shut out all that follow
 LEAST_JUMP_NS = 500 * MS  # a smaller step back is a clock being corrected, and is waited out
 
 

@@ -5,14 +5,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from courtside_core.clock import NEVER_NS, SECOND
+from courtside_core.clock import FARTHEST_AHEAD_NS, NEVER_NS
 from courtside_core.errors import CourtsideError
 from courtside_core.history import SAMPLES_KEPT, History, Stamps
 from courtside_core.names import ARENA
 from courtside_core.pose import Floats, Pose, Transform
 
 MOST_LINKS = 1024
-_FARTHEST_AHEAD_NS = 2 * SECOND  # one stamp from the far future would shut out all that follow
 _IDENTITY = np.array([[0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]])
 
 _Route = list[tuple[History, bool]]  # each link, and whether it is crossed towards its parent
@@ -27,6 +26,8 @@ class FrameTree:
     def add(self, transform: Transform, *, static: bool = False) -> None:
         stamp_ns, parent, child, pose = transform
         parent, child = parent.lstrip("/"), child.lstrip("/")
+        if not parent or not child or parent == child:
+            raise CourtsideError(f"a link needs two frames (got '{parent}' and '{child}')")
         if not pose.is_sound():
             raise CourtsideError(f"'{child}' needs a finite position and a unit quaternion")
         link = self._links.get(child)
@@ -44,7 +45,7 @@ class FrameTree:
         refusals = []
         for transform in transforms:
             try:
-                if transform.stamp_ns > now_ns + _FARTHEST_AHEAD_NS and not static:
+                if transform.stamp_ns > now_ns + FARTHEST_AHEAD_NS and not static:
                     raise CourtsideError(f"'{transform.child}' is stamped in the future")
                 self.add(transform, static=static)
             except CourtsideError as error:

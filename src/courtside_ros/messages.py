@@ -1,5 +1,6 @@
 """Between Courtside's plain values and ROS messages."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,12 @@ from std_msgs.msg import Header
 from courtside_core.body.skeleton import Skeleton
 from courtside_core.clock import SECOND
 from courtside_core.errors import CourtsideError
-from courtside_core.names import ARENA, frame_of
+from courtside_core.names import ARENA, PLAYERS, frame_of
 from courtside_core.pose import Pose
 from courtside_core.state import BallState, Event, MatchState, Snapshot
 from courtside_core.vectors import Vec3
+
+_MOST_LETTERS = 5000
 
 
 def to_time(stamp_ns: int) -> Time:
@@ -108,6 +111,8 @@ def to_world_state(stamp_ns: int, world: Snapshot) -> msg.WorldState:
 
 def from_world_state(world: msg.WorldState) -> Snapshot:
     bodies = {body.name: from_pose(body.pose) for body in world.bodies}
+    if not all(math.isfinite(sum(pose.position + pose.orientation)) for pose in bodies.values()):
+        raise CourtsideError("a body's pose must be finite")
     return Snapshot((), bodies, from_time(world.header.stamp), world.condition)
 
 
@@ -118,6 +123,10 @@ def to_match_state(stamp_ns: int, activity: str, match: MatchState) -> msg.Match
 def from_match_state(match: msg.MatchState) -> MatchState:
     if len(match.score) != 2 or len(match.games) != 2 or len(match.sets) % 2:
         raise CourtsideError("a match state needs a score and a count of games for each player")
+    if max(match.turn, match.winner) > len(PLAYERS):
+        raise CourtsideError("a match state's turn and winner must be 0, 1 or 2")
+    if sum(map(len, (match.call, match.title, match.text, *match.choices))) > _MOST_LETTERS:
+        raise CourtsideError(f"a match state may hold {_MOST_LETTERS} characters of text")
     tallies = tuple(map(int, match.score)), tuple(map(int, match.games))
     play = match.turn, match.winner, match.streak, match.call, match.mode
     return MatchState(

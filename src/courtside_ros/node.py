@@ -19,8 +19,8 @@ from rclpy.subscription import Subscription
 from rclpy.timer import Timer
 
 from courtside_core.activity import Onlooker, Performer
-from courtside_core.clock import LEAST_JUMP_NS, MS
-from courtside_core.errors import CourtsideError
+from courtside_core.clock import FARTHEST_AHEAD_NS, LEAST_JUMP_NS, MS
+from courtside_core.errors import CourtsideError, one_line
 from courtside_ros import messages, topics, wire
 from courtside_ros.arguments import Launch, described, resolve
 from courtside_ros.errands import Errands
@@ -137,16 +137,22 @@ class Node(rclpy.node.Node):
         no_events = PublisherEventCallbacks(use_default_callbacks=False)
         return self.create_publisher(topic.type, topic.name, topic.qos, event_callbacks=no_events)
 
-    def subscribe(self, topic: Topic, callback: Callable[[Any], None], **how: Any) -> Subscription:
+    def subscribe(
+        self, topic: Topic, callback: Callable[[Any], None], *, raw: bool = False, **how: Any
+    ) -> Subscription:
         """Bad input is refused, and the node carries on."""
+        is_timed = topic.type in topics.ON_THE_TIMELINE and topic != topics.BALL_LAUNCH
+        is_timed &= not self.is_replaying  # a bag may overtake its /clock when it jumps
 
-        def guarded(message: Any) -> None:
+        def guarded(data: bytes) -> None:
             try:
-                callback(message)
+                if is_timed and wire.decode_stamp(data) > self.now_ns() + FARTHEST_AHEAD_NS:
+                    raise CourtsideError("it is stamped in the future")
+                callback(data if raw else wire.decode(data, topic.type))
             except CourtsideError as error:
                 self.refuse(topic.name, str(error))
 
-        return self.create_subscription(topic.type, topic.name, guarded, topic.qos, **how)
+        return self.create_subscription(topic.type, topic.name, guarded, topic.qos, raw=True, **how)
 
     def keep_informed(self, performers: list[Performer], lock: threading.Lock) -> None:
         """Pass the world and the match to performers that another thread moves."""
@@ -179,7 +185,7 @@ class Node(rclpy.node.Node):
         self.counts["refusals"] += 1
         now_s = time.monotonic()
         if source not in self._refusals or now_s - self._refusals[source][0] > _QUIET_S:
-            self._refusals[source] = now_s, f"refused input on {source}: {reason}"
+            self._refusals[source] = now_s, f"refused input on {source}: {one_line(reason)}"
             self.get_logger().warning(self._refusals[source][1])
 
     def own_camera(self) -> str:

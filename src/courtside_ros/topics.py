@@ -132,6 +132,8 @@ SPECTATOR_IMAGE = Topic("/spectator/image_raw", Image, reliable(2))
 SPECTATOR_INFO = Topic("/spectator/camera_info", CameraInfo, reliable(2))
 ROBOT_DESCRIPTION = Topic("/robot_description", String, latched(1))
 
+ON_THE_TIMELINE = (BallState, BodyMesh, Contact, Events, Skeleton, WorldState)
+"""These tell of the past or the present, unless one launches a ball."""
 EYES = ("left", "right")
 RECORD_SERVICE = "/recorder/record"
 STUDY_SERVICE = "/study/command"

@@ -7,6 +7,9 @@ Tests hold each function here to rclpy's own serialiser.
 import struct
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import Any
+
+from rclpy.serialization import deserialize_message
 
 from courtside_core.clock import SECOND
 from courtside_core.errors import CourtsideError
@@ -20,6 +23,14 @@ _COUNT = struct.Struct("<I")
 _STAMP = struct.Struct("<iI")
 _POSE = struct.Struct("<7d")
 _BALL = struct.Struct("<9dBB?")
+
+
+def decode(data: bytes, kind: Any) -> Any:
+    """Any other message. Left to the executor, a malformed one would end the node."""
+    try:
+        return deserialize_message(data, kind)
+    except Exception:  # whatever the middleware or a field's own check raises
+        raise CourtsideError(f"a {kind.__name__} message is malformed") from None
 
 
 def encode_transforms(transforms: Sequence[Transform]) -> bytes:
@@ -67,6 +78,8 @@ def decode_ball(data: bytes) -> BallState:
 def decode_stamp(data: bytes) -> int:
     """Of any message that begins with a header."""
     _check(data)
+    if len(data) < len(_PREAMBLE) + _STAMP.size:
+        raise CourtsideError("a message has no header")
     seconds, nanoseconds = _STAMP.unpack_from(data, 4)
     return seconds * SECOND + nanoseconds
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from courtside_core.augmented import CameraView
 from courtside_core.compiled import compiling
-from courtside_core.errors import CourtsideError
+from courtside_core.errors import CourtsideError, one_line
 from courtside_core.names import frame_of
 from courtside_core.pinhole import Lens, Pinhole
 from courtside_core.pose import Pose
@@ -84,7 +84,7 @@ class DepthNode(Node):
             self._fault = ""
         except CourtsideError as error:
             # Not `refuse`, whose warning would outlast the fault by seconds.
-            self._fault = f"refused a frame: {error}"
+            self._fault = f"refused a frame: {one_line(str(error))}"
             self.counts["refusals"] += 1
             self.get_logger().warning(self._fault, throttle_duration_sec=10.0)
 

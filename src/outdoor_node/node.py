@@ -8,14 +8,13 @@ from functools import partial
 from typing import Any
 
 from courtside.msg import WorldState
-from rclpy.serialization import deserialize_message
 from std_msgs.msg import Float32
 
 from courtside_core.errors import CourtsideError
 from courtside_core.names import PLAYERS
 from courtside_devices import open_weather_map
 from courtside_devices.foot_plates import FootPlates, reading_in
-from courtside_ros import messages, topics
+from courtside_ros import messages, topics, wire
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
 from courtside_sports.outdoors.globe import Place
@@ -74,9 +73,12 @@ class OutdoorNode(Node):
 
     def _tick(self) -> None:
         with self._lock:
-            if self._world_bytes:
-                world = deserialize_message(self._world_bytes, WorldState)
-                self._senses.watch(messages.from_world_state(world))
+            try:
+                if self._world_bytes:
+                    world = wire.decode(self._world_bytes, WorldState)
+                    self._senses.watch(messages.from_world_state(world))
+            except CourtsideError as error:
+                self.refuse(topics.WORLD_STATE.name, str(error))
             self._send()
             for player, brake in self._senses.brakes.items():
                 self._brakes[player].publish(Float32(data=brake))

@@ -1,5 +1,6 @@
 """physics_node: stamped inputs in; committed events and provisional state out."""
 
+import math
 from functools import partial
 from typing import Any
 
@@ -26,6 +27,7 @@ STATE_PERIOD_NS = SECOND // 30
 _HEARTBEAT_NS = 100 * MS
 _IDLE_STEP_NS = 12 * MS  # a little over a tracker's period, so it only runs when /tf is silent
 _STALL_NS = 60 * MS
+_OLDEST_PRESS_NS = 60 * SECOND
 _SESSION_PERIOD_S = 2.0  # repeated, because a bag that is played from an offset skips the first
 
 
@@ -62,7 +64,7 @@ class PhysicsNode(Node):
         self.create_steady_timer(_SESSION_PERIOD_S, announce)
         self._journal.publish(messages.to_event(Event(self._timeline.committed_ns, "began")))
         self.subscribe(topics.BALL_LAUNCH, self._on_launch)
-        self.subscribe(topics.COMMANDS, lambda command: self._submit(messages.from_event(command)))
+        self.subscribe(topics.COMMANDS, self._on_command)
         for player in PLAYERS:
             self.subscribe(topics.JOY.of(player), partial(self._on_joy, player))
         self._idle = self.create_timer(_IDLE_STEP_NS / SECOND, self._step)
@@ -81,7 +83,17 @@ class PhysicsNode(Node):
             raise CourtsideError(f"the frame '{frame}' is not connected to '{ARENA}'")
         self._submit(Event(ball.stamp_ns, "launch", ball=ball.moved(arena_from_frame).checked()))
 
+    def _on_command(self, message: Any) -> None:
+        if message.player > len(PLAYERS):
+            raise CourtsideError("a command's player must be 0, 1 or 2")
+        self._submit(messages.from_event(message))
+
     def _on_joy(self, player: int, joy: Any) -> None:
+        stamp_ns = messages.from_time(joy.header.stamp)
+        if stamp_ns and abs(stamp_ns - self.now_ns()) > _OLDEST_PRESS_NS:
+            raise CourtsideError("the buttons are stamped over a minute from now")
+        if not (set(joy.buttons) <= {0, 1} and all(map(math.isfinite, joy.axes))):
+            raise CourtsideError("buttons must be 0 or 1, and axes finite")
         held = {button for button, is_down in enumerate(joy.buttons[:32]) if is_down}
         pressed, self._held_buttons[player] = held - self._held_buttons[player], held
         for button in sorted(pressed):

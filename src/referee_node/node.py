@@ -6,7 +6,8 @@ from typing import Any
 from rcl_interfaces.msg import SetParametersResult
 from std_srvs.srv import Trigger
 
-from courtside_core.clock import SECOND
+from courtside_core.clock import FARTHEST_AHEAD_NS, SECOND
+from courtside_core.errors import CourtsideError
 from courtside_core.state import REQUESTS, Event, MatchState
 from courtside_ros import messages, topics
 from courtside_ros.main_loop import run_node
@@ -53,7 +54,12 @@ class RefereeNode(Node):
 
     def _on_events(self, message: Any) -> None:
         events = [messages.from_event(event) for event in message.events]
-        self._committed_ns = messages.from_time(message.header.stamp)
+        committed_ns = messages.from_time(message.header.stamp)
+        if any(event.stamp_ns > committed_ns + FARTHEST_AHEAD_NS for event in events):
+            raise CourtsideError("an event is stamped in the future")
+        if committed_ns < self._committed_ns:
+            raise CourtsideError("the events are older than those already judged")
+        self._committed_ns = committed_ns
         self.counts["events"] += len(events)
         # Until a roll call comes back, commands may be getting lost and players may be missed.
         if not self._in_touch:

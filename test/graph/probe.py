@@ -61,9 +61,14 @@ class Probe(Node):
         return self.wait_for(answered, f"a reply from {service}", 60)[0]
 
     def set(self, node, **value):
-        parameters = [Parameter(name, value=v).to_parameter_msg() for name, v in value.items()]
+        return self.set_each(node, list(value.items()))[0][1]
+
+    def set_each(self, node, settings):
+        """Each name and value, with the node's verdict on it."""
+        parameters = [Parameter(name, value=value).to_parameter_msg() for name, value in settings]
         service = f"/{node}/set_parameters"
-        return self.call(service, SetParameters, harmless=True, parameters=parameters).results[0]
+        reply = self.call(service, SetParameters, harmless=True, parameters=parameters)
+        return list(zip(settings, reply.results, strict=True))
 
 
 @contextmanager
