@@ -269,6 +269,13 @@ def test_the_scramble(pitch):
     assert again.tell(seconds=4).call == "7 strokes, 1 over par"
 
 
+@pytest.mark.parametrize(("unseen_s", "turn"), [(5, 2), (40, 1)])
+def test_only_a_long_absence_costs_a_turn(pitch, unseen_s, turn):
+    game = Round(pitch)
+    game.tell(Event(0, "lost", 2, "player2/racquet"), seconds=unseen_s)
+    assert game.hit("rough", 20).turn == turn
+
+
 def test_a_paused_stroke_is_played_again_and_a_hole_is_given_up_in_the_end(pitch):
     game = Round(pitch, holes=1)
     game.tell(Event(0, "swing", 1, ball=BallState(0, 1, (0.0, 0.0, 0.0))))

@@ -227,6 +227,17 @@ def test_a_urdf_pendulum_keeps_its_period_and_its_session_needs_no_file(tmp_path
     )
 
 
+def test_a_floating_urdf_link_lies_on_the_bench_and_has_a_handle(tmp_path):
+    floating = PENDULUM.replace("continuous", "floating").replace("handle", "knob")
+    (path := tmp_path / "ball.urdf").write_text(floating)
+    user = Person(str(path))
+    user.play.play(0.6)
+    user.move((-0.08, 0.3, 0.8), 1.0)
+    user.tell("press", "0")
+    assert user.contacts[0] == "room"
+    assert "grab" in user.contacts
+
+
 BALL = '<body><freejoint/><geom size="0.1"/></body>'
 
 

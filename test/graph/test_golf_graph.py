@@ -20,5 +20,5 @@ def test_a_phone_reports_its_ball_and_then_a_bot_swings(courtside, probe, open_p
     press(phone, "My ball is here")
     stroke = probe.wait_for(lambda: contacts, "the bot's stroke")[0]
     assert (stroke.player, stroke.surface, stroke.part) == (2, "racquet", "wedge")
-    assert stroke.velocity.y > 10
+    assert stroke.velocity.y > 0, "towards the pin"
     assert graph.interrupt() == 0

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from courtside_core.activity import Rules
+from courtside_core.clock import SECOND
 from courtside_core.names import PLAYERS
 from courtside_core.state import CHOICE_BUTTONS, Event, MatchState
 from courtside_sports.game import Game
@@ -15,6 +16,7 @@ from courtside_sports.session import Session
 
 HERE, HOLED, LOST = map(str, CHOICE_BUTTONS[:3])  # what an outdoor player's buttons say
 MOST_OVER_PAR = 5
+_GONE_NS = 30 * SECOND
 _RESULT_S, _HOLED_S, _BOTS_CHOOSE_S, _PEOPLE_CHOOSE_S = 1.5, 4.0, 2.0, 20.0
 _AS_IF_FURTHER = {"green": 0.6, "fairway": 1.0, "rough": 1.25, "sand": 1.6}
 _NAMES = {-3: "An albatross", -2: "An eagle", -1: "A birdie", 0: "Par", 1: "A bogey"}
@@ -59,6 +61,7 @@ class Scramble(Session):
         are_all_bots = all(player.seat == "bot" for _, player in players)
         self._choosing_s = _BOTS_CHOOSE_S if are_all_bots else _PEOPLE_CHOOSE_S
         self._walkers: dict[int, Spot] = {}
+        self._lost_ns: dict[int, int] = {}
         self._forget_score()
 
     @property
@@ -96,7 +99,9 @@ class Scramble(Session):
         self._results: dict[int, Result] = {}
 
     def _present(self) -> list[int]:
-        return [n for n in PLAYERS if any(f.startswith(f"player{n}/") for f in self._tracked)]
+        """A tracker's brief loss costs nobody their turn."""
+        seen = {n for n in PLAYERS if any(f.startswith(f"player{n}/") for f in self._tracked)}
+        return sorted(seen | {n for n, at in self._lost_ns.items() if self._now_ns < at + _GONE_NS})
 
     def _begin(self) -> None:
         if self._present() and (self._swings or self._expected <= {*self._present()}):
@@ -146,6 +151,8 @@ class Scramble(Session):
                 self._play_on(chosen)
             elif self._phase == "address" and event.player == self._turn in self._outdoors:
                 self._report(event.subject)
+        elif event.kind == "lost" and event.subject in self._tracked and event.player in PLAYERS:
+            self._lost_ns[event.player] = event.stamp_ns
         super()._notice(event)
 
     def _report(self, button: str) -> None:

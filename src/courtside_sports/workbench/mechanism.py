@@ -30,7 +30,7 @@ class Mechanism:
         """The model's frame is the arena's, raised by this."""
         try:
             self.spec = _parsed(Path(settings.model), settings.text)
-            self._name_the_handles(self.spec.compile())
+            self._name_the_handles()
             self.model = model = self.spec.compile()
         except ValueError as error:
             reason = ". ".join(line.strip(" .") for line in str(error).splitlines() if line)
@@ -64,14 +64,15 @@ class Mechanism:
         mujoco.mj_kinematics(model, data)
         return self.in_arena(data.xanchor[joint]), tuple(data.xaxis[joint].tolist())
 
-    def _name_the_handles(self, model: Any) -> None:
+    def _name_the_handles(self) -> None:
         """URDF has no sites, so a body may be a handle. With none at all, each moving body is."""
         if any(_is_handle(site.name) for site in self.spec.sites):
             return
-        bodies = list(enumerate(self.spec.bodies))
-        named = [(n, body, np.zeros(3)) for n, body in bodies if _is_handle(body.name)]
-        jointed = [(n, body, model.body_ipos[n]) for n, body in bodies if model.body_jntnum[n]]
-        for number, body, position in named or jointed[:MOST_HANDLES]:
+        places = [(body, np.zeros(3)) for body in self.spec.bodies if _is_handle(body.name)]
+        if not places:
+            model, bodies = self.spec.compile(), enumerate(self.spec.bodies)
+            places = [(body, model.body_ipos[n]) for n, body in bodies if body.joints]
+        for number, (body, position) in enumerate(places[:MOST_HANDLES]):
             body.add_site(name=f"handle{number}", pos=position)
 
     def _fault(self) -> str:
@@ -101,7 +102,9 @@ def _parsed(path: Path, text: str) -> Any:
     else:
         spec = mujoco.MjSpec.from_string(text)
         spec.modelfiledir = str(path.parent)
-    spec.compiler.fusestatic = False  # which would lose a URDF's fixed links
+    # Fusing loses a URDF's fixed links, but a floating joint works only if its base link goes.
+    free = (joint for joint in spec.joints if joint.type == mujoco.mjtJoint.mjJNT_FREE)
+    spec.compiler.fusestatic = any(joint.parent.parent.name != "world" for joint in free)
     return spec
 
 
