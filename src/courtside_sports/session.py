@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
 from courtside_core.clock import NEVER_NS, to_ns
+from courtside_core.names import frame_of
 from courtside_core.state import (
     ACT_BUTTON,
     DWELL,
@@ -86,6 +87,12 @@ class Session(ABC):
         self._enter(phase, call)
         if phase == "waiting":
             self._begin()
+
+    def _wait_for_racquet(self, loss: Event, called: str = "racquet") -> None:
+        """If that is what was lost, play stops and a rally is a let."""
+        if loss.subject == frame_of(loss.player, "racquet"):
+            lost = f"player {loss.player}'s {called} was lost"
+            self._stop("waiting", f"Let: {lost}" if self._phase == "rally" else lost.capitalize())
 
     def _clear_balls(self) -> None:
         for ball in self._balls.values():

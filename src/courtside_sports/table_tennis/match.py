@@ -59,9 +59,8 @@ class Match(Session):
 
     def _watch(self, event: Event) -> None:
         ball = event.ball
-        if event.kind == "lost" and event.subject == frame_of(event.player, "racquet"):
-            lost = f"player {event.player}'s racquet was lost"
-            self._stop("waiting", f"Let: {lost}" if self._phase == "rally" else lost.capitalize())
+        if event.kind == "lost":
+            self._wait_for_racquet(event)
         elif ball is None or ball.held_by or ball.removed or self._phase not in ("serve", "rally"):
             return
         elif event.kind == "launch" and self._rally is None:
