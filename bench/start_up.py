@@ -1,6 +1,6 @@
 """Seconds from a warm start to play, against as many bare rclpy processes. The target is 1.5.
 
-The demo is playing when its spectator prints the first call. The bare processes have found each
+The demo is playing once its referee has both players. The bare processes have found each
 other when each has heard from every one. `courtside --help` is timed too; its target is 0.3 s.
 """
 
@@ -58,7 +58,7 @@ def run(data: Path) -> dict:
         with tempfile.TemporaryDirectory() as out:
             demo = [*_COURTSIDE, "demo", "--headless", "--out", out]
             bare = [["-c", _BARE, str(number), str(count)] for number in range(count)]
-            asked = [("Get ready", [demo]), ("found", bare), ("Usage", [[*_COURTSIDE, "--help"]])]
+            asked = [("Play has begun", [demo]), ("found", bare), ("Usage", [[*_COURTSIDE, "--help"]])]
             rounds.append([seconds_until(*each) for each in asked])
     ours, bare_s, help_s = map(statistics.median, zip(*rounds[1:], strict=True))
     return {"ours": ours, "baseline": bare_s, "ratio": ours / bare_s, "help_s": help_s}

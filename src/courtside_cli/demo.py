@@ -51,6 +51,7 @@ def run_demo(
         try:
             if not watch(_LONGEST_START_S, lambda: spectator.match.phase != "waiting"):
                 raise CourtsideError(f"play did not begin within {_LONGEST_START_S:.0f} s")
+            print("Play has begun.", flush=True)
             watch(seconds, lambda: spectator.match.phase == "over" and not with_window)
             spectator.take_remaining_pictures()
             watch(_LONGEST_EXPOSURE_S, lambda: all(map(Path.exists, pictures.values())))
