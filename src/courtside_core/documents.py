@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, mod
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from courtside_core.errors import CourtsideError, not_one_of
+from courtside_core.files import parse_file
 
 LARGEST_BYTES = 1_000_000
 MOST_VALUES = 100_000
@@ -72,14 +73,9 @@ class Document:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lines: dict[Keys, int] = {(): 1}
+        source = parse_file(path, LARGEST_BYTES, bytes)
         try:
-            with path.open("rb") as file:
-                source = file.read(LARGEST_BYTES + 1)
-            if len(source) > LARGEST_BYTES:
-                raise CourtsideError(f"{path} is larger than the limit of {LARGEST_BYTES} bytes")
             root = yaml.compose(source, yaml.BaseLoader)
-        except OSError as error:
-            raise CourtsideError(f"cannot read {path}: {error.strerror}") from None
         except RecursionError:
             raise CourtsideError(f"{path} is nested more than {DEEPEST} deep") from None
         except yaml.MarkedYAMLError as error:

@@ -162,7 +162,9 @@ def _read(path: Path) -> dict[str, bytes]:
     try:
         with path.open("rb") as file:
             too_large = path.stat().st_size > LARGEST_BYTES
-            source = b"" if too_large else file.read(LARGEST_BYTES + 1)
+            start = file.peek()
+            is_binary = b"\0" in start and not start.startswith(SIGNATURE)
+            source = start if too_large or is_binary else file.read(LARGEST_BYTES + 1)
     except OSError as error:
         raise CourtsideError(f"cannot read {path}: {error.strerror}") from None
     if too_large or len(source) > LARGEST_BYTES:

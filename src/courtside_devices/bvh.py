@@ -8,10 +8,11 @@ import numpy as np
 
 from courtside_core.body.skeleton import JOINTS, Skeleton, layout_of
 from courtside_core.errors import CourtsideError
+from courtside_core.files import parse_file
 from courtside_core.pose import Floats
 
 LARGEST_BYTES = 100_000_000
-_MOST_JOINTS = 500
+_MOST_JOINTS, _MOST_POSES = 500, 20_000_000
 # What exporters call the joint at the shoulder, elbow, wrist, hip, knee and ankle; best first.
 _NAMES = (
     ("upperarm", "uparm", "arm", "shldr", "humerus", "shoulder"),
@@ -52,11 +53,9 @@ class Motion(NamedTuple):
 
 def read_bvh(path: Path) -> Motion:
     try:
-        if path.stat().st_size > LARGEST_BYTES:
-            raise CourtsideError(f"{path} is larger than the limit of {LARGEST_BYTES} bytes")
-        return _parse(path.read_text("utf-8-sig", "replace"))
-    except OSError as error:
-        raise CourtsideError(f"cannot read {path}: {error.strerror}") from None
+        return parse_file(
+            path, LARGEST_BYTES, lambda data: _parse(data.decode("utf-8-sig", "replace"))
+        )
     except (ValueError, IndexError, StopIteration) as error:
         raise CourtsideError(
             f"{path} is not BVH: {error or 'its hierarchy is cut short'}"
@@ -80,6 +79,8 @@ def _parse(text: str) -> Motion:
     values = np.loadtxt(text[heading.end() :].splitlines(), ndmin=2)
     if not np.isfinite(values).all():
         raise ValueError("a value is not finite")
+    if len(values) * text[: heading.start()].upper().count("OFFSET") > _MOST_POSES:
+        raise CourtsideError(f"its frames times its joints pass the limit of {_MOST_POSES:,}")
     words, columns = iter(text[: heading.start()].split()), iter(values.T)
     joints: dict[str, tuple[Floats, Floats]] = {}
     chain = [("", np.zeros((len(values), 3)), np.eye(3)[None].repeat(len(values), axis=0))]

@@ -9,25 +9,21 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from courtside_core.errors import CourtsideError
+from courtside_core.files import parse_file
 from courtside_core.pose import Pose
 from courtside_core.scene import Colour, Geometry, Item, Paint, Shape
 from courtside_core.shapes import joined
 from courtside_core.vectors import Vec3
 
 LARGEST_BYTES, LARGEST_MESH_BYTES = 10_000_000, 200_000_000
+_MESHES = (".stl", ".dae", ".obj", ".ply", ".glb", ".gltf")  # trimesh would unpack any archive
 _GREY, _WHITE = (0.72, 0.74, 0.77), (1.0, 1.0, 1.0)
 
 Packages = Callable[[str], Path]  # a ROS package's share folder
 
 
 def read_urdf(path: Path, packages: Packages) -> list[Item]:
-    try:
-        with path.open("rb") as file:
-            return visuals_of(file.read(LARGEST_BYTES + 1), path.parent, packages)
-    except OSError as error:
-        raise CourtsideError(f"cannot read {path}: {error.strerror}") from None
-    except CourtsideError as error:
-        raise CourtsideError(f"{path}: {error}") from None
+    return parse_file(path, LARGEST_BYTES, lambda urdf: visuals_of(urdf, path.parent, packages))
 
 
 def visuals_of(urdf: str | bytes, folder: Path, packages: Packages) -> list[Item]:
@@ -107,13 +103,19 @@ def _mesh(path: Path, scale: Vec3, colour: Colour) -> Geometry:
 
     if not path.is_file() or path.stat().st_size > LARGEST_MESH_BYTES:
         raise CourtsideError(f"{path} is not a file of at most {LARGEST_MESH_BYTES} bytes")
+    if path.suffix.lower() not in _MESHES:
+        raise CourtsideError(f"cannot read {path}: a mesh should end in {', '.join(_MESHES)}")
     try:
         scene = trimesh.load_scene(path, allow_remote=False)
         if path.suffix.lower() == ".dae" and scene.units:  # COLLADA alone states its unit
             scene = scene.convert_units("meters")
         meshes = [each for each in scene.dump() if isinstance(each, trimesh.Trimesh)]
     except Exception as error:  # each format's reader has errors of its own
-        raise CourtsideError(f"cannot read {path}: {error}") from None
+        is_guessing = "charset_normalizer" in str(
+            error
+        )  # which it asks about text that is no UTF-8
+        reason = "it is damaged, or its text is not UTF-8" if is_guessing else error
+        raise CourtsideError(f"cannot read {path}: {reason}") from None
     parts = []
     for mesh in meshes:
         own = getattr(getattr(mesh.visual, "material", None), "main_color", None)

@@ -11,6 +11,7 @@ from rosbags.rosbag2 import Reader
 
 from courtside_core.clock import SECOND
 from courtside_core.errors import CourtsideError
+from courtside_core.files import parse_file
 from courtside_core.frames import FrameTree
 from courtside_core.passage import Passage
 from courtside_core.state import Event, MatchState
@@ -19,6 +20,7 @@ from courtside_ros.bag_types import type_name, typestore
 from courtside_ros.session import from_session
 from courtside_ros.topics import Topic
 
+LARGEST_METADATA_BYTES, LARGEST_CHUNK_BYTES = 10_000_000, 1_000_000_000
 _READ_AHEAD_NS = 2 * SECOND  # a busy recorder writes one topic's messages ahead of another's
 _PASSAGE_NS = SECOND // 2
 _SAMPLES_KEPT = 16_384
@@ -44,6 +46,10 @@ class Recording:
         with self._opened() as reader:
             self.start_ns, self.end_ns = reader.start_time, reader.end_time
             self._held = {(each.topic, each.msgtype) for each in reader.connections}
+            chunk_bytes = _largest_chunk_bytes(reader)
+        if chunk_bytes > LARGEST_CHUNK_BYTES:
+            limit = f"the limit of {LARGEST_CHUNK_BYTES} bytes"
+            raise CourtsideError(f"{self.path} has a chunk that unpacks to more than {limit}")
         found = (self._unpacked(topic, data) for topic, _, data in self.messages([topics.SESSION]))
         if (session := next(found, None)) is None:
             names = sorted({topic for topic, _ in self._held})
@@ -132,7 +138,9 @@ class Recording:
             if any(path.glob("*.mcap")) or any(path.glob("*.db3")):
                 raise CourtsideError(f"{path} was cut off: it has no metadata.yaml. {cut_off}")
             raise CourtsideError(f"{path} is no rosbag2: it has no metadata.yaml")
-        if path.is_file() and path.suffix not in (".mcap", ".db3"):
+        if path.is_dir():
+            parse_file(path / "metadata.yaml", LARGEST_METADATA_BYTES, len)  # rosbags has no limit
+        elif not path.is_file() or path.suffix not in (".mcap", ".db3"):
             raise CourtsideError(f"{path} is no rosbag2; give a bag's folder, or an MCAP file")
         try:
             with Reader(path) as reader:
@@ -142,6 +150,13 @@ class Recording:
         except Exception as error:  # from rosbags, SQLite or zstd, by where the damage lies
             reason = str(error).rstrip(".")
             raise CourtsideError(f"{path} is truncated or damaged ({reason}). {cut_off}") from None
+
+
+def _largest_chunk_bytes(reader: Reader) -> int:
+    """By the index. A folder has several files, and SQLite has no chunks."""
+    files = getattr(reader.storage, "storages", [reader.storage])
+    chunks = (chunk for file in files for chunk in getattr(file, "chunks", ()))
+    return max((chunk.uncompressed_size for chunk in chunks), default=0)
 
 
 class _Queues:

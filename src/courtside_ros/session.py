@@ -13,6 +13,7 @@ from courtside_ros.installation import package_version
 from courtside_sports.game import ACTIVITIES, Game, load_activity
 
 FORMAT_VERSION = 1
+LARGEST_BYTES = 50_000_000
 
 
 class _Format(BaseModel):
@@ -43,6 +44,8 @@ def to_session(game: Game, arguments: Mapping[str, str]) -> str:
 
 
 def from_session(text: str) -> Game:
+    if len(text) > LARGEST_BYTES:
+        raise CourtsideError(f"its /session is larger than the limit of {LARGEST_BYTES} bytes")
     try:
         written = _Format.model_validate_json(text)
         if written.format != FORMAT_VERSION:

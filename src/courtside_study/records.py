@@ -12,9 +12,11 @@ from pydantic import BaseModel, ValidationError
 
 from courtside_core.documents import explain
 from courtside_core.errors import CourtsideError
+from courtside_core.files import parse_file
 from courtside_study.protocol import Protocol, load_protocol
 
 FORMAT = 1
+LARGEST_BYTES = 100_000_000
 INDEX, PEOPLE, RECORDINGS = "study.json", "participants", "recordings"
 PARTICIPANTS_CSV, TRIALS_CSV, REPORT = "participants.csv", "trials.csv", "report.html"
 
@@ -171,17 +173,15 @@ def _dump(protocol: Protocol) -> str:
 
 def _read(path: Path, kind: type[_Stored]) -> _Stored:
     try:
-        stored = json.loads(path.read_bytes())
+        stored = parse_file(path, LARGEST_BYTES, json.loads)
         if kind is Index and isinstance(stored, dict) and stored.get("format") != FORMAT:
             found = stored.get("format")
             raise CourtsideError(f"{path}: this Courtside reads format {FORMAT}, not {found}")
         return kind.model_validate(stored)
-    except OSError as error:
-        raise CourtsideError(f"cannot read {path}: {error.strerror}") from None
     except ValidationError as error:
         keys, reason = explain(error)
         raise CourtsideError(f"{path}: {'.'.join(map(str, keys))}: {reason}") from None
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise CourtsideError(f"{path} is not JSON: {error}") from None
 
 

@@ -4,23 +4,23 @@ import struct
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from mcap import records
 from mcap.exceptions import McapError
-from mcap.stream_reader import StreamReader
+from mcap.stream_reader import StreamReader, breakup_chunk
 from zstandard import ZstdError
 
 from courtside_core.clock import SECOND
 from courtside_core.errors import CourtsideError
 from courtside_ros import topics
+from courtside_ros.recording import LARGEST_CHUNK_BYTES
 from recorder_node.bag import Bag
-
-_LARGEST_RECORD_BYTES = 2**30  # past the damage, a length is noise
 
 
 def recover(damaged: Path, folder: Path) -> tuple[Path, int]:
     """The new bag, and how many messages it has. Only Courtside's own topics are copied."""
-    files = [damaged] if damaged.is_file() else sorted(damaged.glob("*.mcap"))
+    files = [damaged] if damaged.is_file() else sorted(filter(Path.is_file, damaged.glob("*.mcap")))
     wanted = {topic.name: topic for topic in topics.recorded(clouds_of=(1, 2))}
     bag, count, committed_ns = None, 0, 0
     for topic, message in (found for file in files for found in _readable(file)):
@@ -40,9 +40,18 @@ def recover(damaged: Path, folder: Path) -> tuple[Path, int]:
 def _readable(path: Path) -> Iterator[tuple[str, records.Message]]:
     names: dict[int, str] = {}
     with path.open("rb") as file, suppress(McapError, ZstdError, ValueError, struct.error):
-        reader = StreamReader(file, validate_crcs=True, record_size_limit=_LARGEST_RECORD_BYTES)
-        for record in reader.records:
+        for record in _records_in(file):
             if isinstance(record, records.Channel):
                 names[record.id] = record.topic
             elif isinstance(record, records.Message):
                 yield names.get(record.channel_id, ""), record
+
+
+def _records_in(file: IO[bytes]) -> Iterator[records.McapRecord]:
+    """Past the damage, a length is noise."""
+    reader = StreamReader(file, emit_chunks=True, record_size_limit=LARGEST_CHUNK_BYTES)
+    for record in reader.records:
+        if not isinstance(record, records.Chunk):
+            yield record
+        elif record.uncompressed_size <= LARGEST_CHUNK_BYTES:
+            yield from breakup_chunk(record, validate_crc=True)

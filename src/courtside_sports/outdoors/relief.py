@@ -158,6 +158,10 @@ def _parse_points(kind: str, source: bytes) -> Floats:
         if kind == "las":
             import laspy
 
+            header = laspy.LasHeader.read_from(io.BytesIO(source))
+            room_bytes = len(source) - header.offset_to_point_data
+            if header.point_count * header.point_format.size > room_bytes:
+                raise ValueError(f"it has no room for its {header.point_count:,} points")
             cloud = laspy.read(source)
             is_ground = np.asarray(cloud.classification) == 2
             return cloud.xyz[is_ground] if is_ground.any() else cloud.xyz
