@@ -1,5 +1,7 @@
 """Images, camera infos and clouds, laid out as drivers lay them out."""
 
+import cProfile
+
 import numpy as np
 import pytest
 from sensor_msgs.msg import CameraInfo, Image, PointCloud2, PointField
@@ -65,6 +67,16 @@ def test_a_drivers_cloud_in_any_byte_order_and_row_length(order, padding):
     frame = from_records(images.from_organised_cloud(driver_cloud(order, padding)))
     assert whole_cloud(frame)[5, 7, :3] == pytest.approx((0.062, 0.0465, 1.55), abs=0.0005)
     assert frame.colour[5, 7].tolist() == [200, 5, 7]
+
+
+def test_a_cloud_is_packed_with_no_python_for_each_byte():
+    def calls(side):
+        with cProfile.Profile() as profile:
+            message = images.to_cloud(HEADER, np.zeros((side, side, 4), np.float32))
+        assert len(message.data) == 16 * side**2
+        return sum(entry.callcount for entry in profile.getstats())
+
+    assert calls(3) + 1000 > calls(100)
 
 
 def test_camera_info_as_each_driver_fills_it():

@@ -8,8 +8,10 @@ from bench.remote_strokes import percent_returned
 from courtside_core.clock import MS, SECOND
 from courtside_core.errors import CourtsideError
 from courtside_core.pinhole import Lens, rays_of
+from courtside_core.pose import Pose
 from courtside_core.stream_levels import Reception
 from courtside_devices.person_codec import LEVELS, decode, encode
+from courtside_ros import topics
 from courtside_ros.arguments import resolve
 from courtside_ros.graph import describe_nodes
 from link_node.offset import ClockOffset
@@ -45,6 +47,15 @@ def test_a_frame_comes_back_within_five_millimetres():
     colours = (each.view(np.uint8)[is_seen][:, 12:15].astype(int) for each in (cloud, back))
     assert np.abs(np.subtract(*colours)).mean() < 5
     assert np.isnan(decode(encode(cloud[:0, :0], pose, LEVELS["low"]))[..., 0]).all()
+
+
+def test_even_noise_is_too_small_for_best_effort_to_drop():
+    """Fast DDS loses such messages above 0.5 MB, so whole clouds go reliably."""
+    random = np.random.default_rng(0)
+    cloud = random.uniform(0.5, 8.0, (331, 331, 4)).astype(np.float32)
+    cloud.view(np.uint8)[..., 12:] = random.integers(0, 256, (331, 331, 4))
+    assert len(encode(cloud, Pose(), LEVELS["high"])) < 500_000
+    assert topics.POINTS.qos.reliability.name == "RELIABLE"
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")

@@ -108,6 +108,15 @@ def test_a_point_stays_on_the_line_from_each_eye_and_where_camera_info_says(head
         assert centre == pytest.approx((u / w + 0.5, v / w + 0.5), abs=0.3)
 
 
+@pytest.mark.parametrize("yaw_deg", [0, 180])
+def test_nothing_vanishes_from_a_wall_that_is_seen_from_the_side(yaw_deg):
+    head, point = Pose.from_rpy_deg((1.3, 0.95, 1.2), (0, 0, yaw_deg)), (1.55, -0.9, 1.2)
+    for side, picture in zip((1, -1), photograph(stage_of(head, ball_at(*point))), strict=True):
+        eye_y = head.apply((0.0, side * 0.03, 0.0))[1]
+        y = eye_y + (point[1] - eye_y) * 0.2 / 0.25
+        assert spot(picture[..., 0])[0] == pytest.approx(((1.0 - y) * PX_PER_M, 320), abs=4)
+
+
 @pytest.mark.parametrize("head_at", [(0.0, 0.0, 1.2), (1.2, 0.7, 1.8), (0.3, -0.6, 0.8)])
 def test_two_walls_agree_at_their_seam(head_at):
     """Slanted bars at several depths pass behind the corner."""

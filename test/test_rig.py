@@ -42,6 +42,11 @@ def test_shipped_rigs_load(path):
             "player1:\n  seat: tracked\n  racquet: {tracker: x, sensor: 1}",
             r"line 3: .*'x' is not under trackers",
         ),
+        (
+            "trackers: {x: {type: vrpn}}\nplayer1:\n  seat: tracked\n"
+            "  racquet: {tracker: x, sensor: A}\n  head: {tracker: x, sensor: A}",
+            r"line 5: .*already in use",
+        ),
         ("activities:\n  tabletennis: {}", r"line 2: .*Did you mean 'table_tennis'"),
         (
             "activities:\n  table_tennis:\n    player1: {red: wood}",

@@ -75,6 +75,12 @@ def test_something_else_on_the_port_is_named():
         StreamReader().feed(b"HTTP/1.1 400")
 
 
+def test_a_port_that_accepts_but_never_greets_is_not_connected(monkeypatch):
+    monkeypatch.setattr("courtside_devices.vrpn.client._PATIENCE_S", 0.05)
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(TimeoutError):
+        VrpnClient(*silent.getsockname())
+
+
 def reports_from(client, count):
     reports = []
     while len(reports) < count:
