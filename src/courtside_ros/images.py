@@ -1,6 +1,6 @@
 """Between arrays and ROS's images, camera infos and clouds."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from courtside import msg
@@ -14,7 +14,8 @@ from courtside_core.pinhole import Lens, Pinhole
 from courtside_core.vectors import ZERO, Vec3
 from courtside_ros import messages
 
-Mesh = tuple[NDArray[np.float32], NDArray[np.uint32]]
+if TYPE_CHECKING:  # it would load Numba
+    from courtside_core.body.fusion import Mesh
 
 _WIDEST_VIEW_PX = 4096
 _ENCODINGS = {
@@ -133,13 +134,13 @@ def from_cloud(cloud: PointCloud2) -> NDArray[np.float32]:
     return np.frombuffer(cloud.data, np.float32).reshape(cloud.height, cloud.width, 4)
 
 
-def to_body_mesh(header: Header, mesh: Mesh) -> msg.BodyMesh:
+def to_body_mesh(header: Header, mesh: "Mesh") -> msg.BodyMesh:
     message = msg.BodyMesh(vertices=to_cloud(header, mesh[0][None]))
     message.triangles.frombytes(mesh[1].tobytes())
     return message
 
 
-def from_body_mesh(mesh: msg.BodyMesh) -> Mesh:
+def from_body_mesh(mesh: msg.BodyMesh) -> "Mesh":
     points, corners = from_cloud(mesh.vertices).reshape(-1, 4), np.array(mesh.triangles, np.uint32)
     if len(corners) % 3 or (corners >= len(points)).any():
         raise CourtsideError("a mesh's triangles must be threes of its own vertices")

@@ -35,6 +35,8 @@ def replay_description() -> LaunchDescription:
 
 
 def _describe(file: str, arguments: dict[str, str], prepared: _Prepare) -> LaunchDescription:
+    # Upstream adds a "(default: '')" of its own.
+    arguments = {n: said.replace("(default: ", "(if empty: ") for n, said in arguments.items()}
     declarations = [
         DeclareLaunchArgument(name, default_value="", description=description)
         for name, description in arguments.items()

@@ -12,11 +12,12 @@ from courtside_core.rig.display import Opponent
 from courtside_core.scene import Item
 from courtside_core.state import Posture
 from courtside_core.vectors import Vec3
+from courtside_devices.person_codec import Cloud
 from courtside_sports.avatar import LOOKS, avatar
 from courtside_sports.figure import GRIP, joints_of, joints_playing
 from courtside_sports.hall import contact_shadow
 from render_node.following import Sightings
-from render_node.surface import Cloud, Surface
+from render_node.surface import Surface
 
 
 class Presence(NamedTuple):

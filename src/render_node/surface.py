@@ -5,13 +5,13 @@ from numpy.typing import NDArray
 
 from courtside_core.compiled import kernel, step, vec3_at
 from courtside_core.vectors import Vec3, cross, dot, sub, unit
+from courtside_devices.person_codec import Cloud
 
 LONGEST_EDGE_M = 0.08
 _TO_LAMPS = (0.22, 0.0, 0.16)  # in the station: from the table and above. Its length is its share
 _AMBIENT = 0.83  # a camera's colours already hold most of the light
 _ROWS_PER_REACH = 70  # slopes span a few centimetres of a person, or depth's steps would show
 
-Cloud = NDArray[np.float32]
 Indices = NDArray[np.uint32]
 Surface = Cloud | tuple[Cloud, Indices]  # an organised cloud, or a mesh's points and triangles
 

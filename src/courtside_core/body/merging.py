@@ -63,7 +63,7 @@ class Merger:
 
     @property
     def centre(self) -> Floats:
-        return np.average(self._places, axis=0, weights=1 / (self._doubt[0] + _SURE_WITHIN_M**2))
+        return np.average(self._places, axis=0, weights=self._confidences)
 
     @property
     def skeleton(self) -> Skeleton:
@@ -80,7 +80,11 @@ class Merger:
             share = doubt[child] / (doubt[child] + doubt[parent])
             joints[child] -= share * excess
             joints[parent] += (1 - share) * excess
-        return Skeleton(self.stamp_ns, joints, 1 / (1 + doubt / _SURE_WITHIN_M**2))
+        return Skeleton(self.stamp_ns, joints, self._confidences)
+
+    @property
+    def _confidences(self) -> Floats:
+        return 1 / (1 + self._doubt[0] / _SURE_WITHIN_M**2)
 
     def _forget(self) -> None:
         self._places, self._speeds = np.zeros((2, len(JOINTS), 3))
@@ -117,7 +121,7 @@ class Merger:
 
     def _watch_for_a_pose(self) -> None:
         joints = self._places
-        is_sure = 1 / (1 + self._doubt[0].max() / _SURE_WITHIN_M**2) > 2 * SURE
+        is_sure = self._confidences.min() > 2 * SURE
         if not (is_sure and (is_t_pose(joints) or is_psi_pose(joints))):
             self._posing = []
             return
