@@ -8,7 +8,8 @@ import yaml
 from catkin_pkg.package import parse_package
 
 from courtside_ros import topics
-from courtside_ros.arguments import described
+from courtside_ros.arguments import Arguments, described
+from courtside_sports.game import ACTIVITIES
 
 ROOT = Path(__file__).parents[1]
 TOPICS = [value for value in vars(topics).values() if isinstance(value, topics.Topic)]
@@ -38,8 +39,28 @@ def test_the_reference_lists_every_topic_and_argument():
         assert re.search(
             rf"^\| `{re.escape(name)}` \| `\w+/{topic.type.__name__}` ", reference, re.M
         )
-    for argument in described("table_tennis"):
+    for argument in Arguments.model_fields:
         assert f"`{argument}`" in reference
+    for activity in ACTIVITIES:
+        (listed,) = re.findall(rf"^\| \[`{activity}`\]\S+ (.*)", reference, re.M)
+        own = described(activity).keys() - Arguments.model_fields.keys()
+        assert set(re.findall(r"`(\w+)`", listed)) == own
+
+
+def test_the_architecture_lists_every_node():
+    listed = re.findall(r"^\| `(\w+_node)` ", (ROOT / "docs/architecture.md").read_text(), re.M)
+    assert sorted(listed) == sorted(path.parent.name for path in ROOT.glob("src/*_node/node.py"))
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    for page in ROOT.glob("docs/*.md"):
+        for name, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
+            target = page.parent / (name or page.name)
+            assert target.exists(), f"{page.name}: {name}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+                anchors = [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+                assert anchor in anchors, f"{page.name}: {name}#{anchor}"
 
 
 def test_the_rviz_layout_shows_topics_that_exist():
