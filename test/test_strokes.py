@@ -36,7 +36,9 @@ def recording(tmp_path_factory):
     return Recording(write_bag(folder / "bag", rehearsed(game, 19.8)))
 
 
-def swung(player=1, reaction_s=0.2, contact_s=0.7, push_m_s2=10.0, rpy_deg=(0, 0, 0), then=()):
+def swung(
+    player=1, reaction_s=0.2, contact_s=0.7, push_m_s2=10.0, rpy_deg=(0, 0, 0), then=(), end=0
+):
     """The ball sets out at 3 s. The racquet waits, and then speeds up steadily along x."""
     own, frames = own_from_arena(player), FrameTree()
     for stamp_ns in range(0, 5 * SECOND, 5 * MS):
@@ -46,7 +48,8 @@ def swung(player=1, reaction_s=0.2, contact_s=0.7, push_m_s2=10.0, rpy_deg=(0, 0
 
     def event(after_s, kind, who, subject, *motion):
         stamp_ns = round((3 + after_s) * SECOND)
-        return Event(stamp_ns, kind, who, subject, "", BallState(stamp_ns, 0, *motion).moved(own))
+        ball = BallState(stamp_ns, 0, *motion).moved(own_from_arena(end or player))
+        return Event(stamp_ns, kind, who, subject, "", ball)
 
     events = [
         event(0, "launch", 0, "machine", (1.5, 0.2, 1.1), (-6.0, 0.1, 1.0), (1.0, -50.0, 2.0)),
@@ -57,11 +60,11 @@ def swung(player=1, reaction_s=0.2, contact_s=0.7, push_m_s2=10.0, rpy_deg=(0, 0
     return stroke
 
 
+@pytest.mark.parametrize("end", [1, 2])
 @pytest.mark.parametrize("player", [1, 2])
-def test_a_stroke_is_measured_in_its_players_own_frame(player):
-    stroke = swung(
-        player, rpy_deg=(10, 20, 30), then=[("net", (0, 0, 1)), ("table", (1, 0.5, 0.78))]
-    )
+def test_a_stroke_is_measured_in_its_players_own_frame(player, end):
+    then = [("net", (0, 0, 1)), ("table", (1, 0.5, 0.78))]
+    stroke = swung(player, rpy_deg=(10, 20, 30), then=then, end=end)
     assert (stroke.outcome, stroke.is_serve) == ("in", False)
     assert stroke.landing == pytest.approx((1, 0.5, 0.78))
     assert (stroke.topspin_rad_s, stroke.sidespin_rad_s) == pytest.approx((90, -20))

@@ -25,6 +25,7 @@ STILL_M_S = 0.5
 _ONE_STROKE_NS = 120 * MS
 _SOONEST_REACTION = 8  # samples; a movement that starts sooner was not a reaction to this ball
 _LONGEST_FLIGHT_NS = 6 * SECOND
+_OVER_THE_NET_M = 1.0  # whoever strikes from further past it has changed ends
 
 
 def own_from_arena(player: int) -> Pose:
@@ -88,6 +89,7 @@ class StrokeFinder:
     def __init__(self, lines: CourtLines) -> None:
         self._lines = lines
         self._count = 0
+        self._own = {player: own_from_arena(player) for player in PLAYERS}
         self._set_out: dict[int, Event] = {}  # by ball: its launch or last stroke
         self._open: dict[int, Stroke] = {}  # by ball
         self._waiting: list[Stroke] = []
@@ -117,7 +119,9 @@ class StrokeFinder:
             del self._open[ball.id]
 
     def _strike(self, event: Event, ball: BallState, frames: FrameTree) -> None:
-        own, before = own_from_arena(event.player), self._set_out.get(ball.id)
+        if abs(x := ball.position[0]) > _OVER_THE_NET_M:
+            self._own[event.player] = own_from_arena(PLAYERS[x > 0])
+        own, before = self._own[event.player], self._set_out.get(ball.id)
         self._set_out[ball.id] = event
         last = self._open.get(ball.id)
         if last and last.player == event.player and event.stamp_ns < last.stamp_ns + _ONE_STROKE_NS:
@@ -129,7 +133,7 @@ class StrokeFinder:
         )
         stamps = event.stamp_ns + SAMPLE_NS * np.arange(-BEFORE, AFTER + 1)
         swing = frames.track(frame_of(event.player, "racquet"), stamps)
-        if event.player != PLAYERS[0]:  # half a turn about z
+        if event.player != PLAYERS[0]:  # half a turn about z; on TF, nobody changes ends
             swing = swing[:, [0, 1, 2, 4, 3, 6, 5]] * (-1, -1, 1, -1, 1, 1, -1)
         self._count += 1
         self._open[ball.id] = Stroke(
@@ -138,7 +142,7 @@ class StrokeFinder:
         self._waiting.append(self._open[ball.id])
 
     def _settles(self, stroke: Stroke, surface: str, ball: BallState) -> bool:
-        at = own_from_arena(stroke.player).apply(ball.position)
+        at = self._own[stroke.player].apply(ball.position)
         is_in = surface == self._lines.surface and self._lines.enclose(at)
         if is_in and at[0] > 0:
             stroke.outcome, stroke.landing = "in", at
