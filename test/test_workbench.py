@@ -239,6 +239,7 @@ def test_a_floating_urdf_link_lies_on_the_bench_and_has_a_handle(tmp_path):
 
 
 BALL = '<body><freejoint/><geom size="0.1"/></body>'
+COPIED = '<replicate count="50">{}</replicate>'
 
 
 @pytest.mark.parametrize(
@@ -254,6 +255,7 @@ BALL = '<body><freejoint/><geom size="0.1"/></body>'
         (f"<mujoco><worldbody>{BALL.replace('0.1', '1e30')}</worldbody></mujoco>", "too large"),
         (PENDULUM.replace('child link="bob"', 'child link="bib"'), "URDF joint parent or child"),
         ("\xff\xfe", "UTF-8"),
+        (f"<mujoco><worldbody>{COPIED.format(COPIED.format(BALL))}</worldbody></mujoco>", "copies"),
         pytest.param(" " * 1_000_001, "limit of 1000000 bytes", id="huge"),
     ],
 )

@@ -1,7 +1,10 @@
 """A user's MJCF or URDF model, checked, with its handles found."""
 
+import math
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+from xml.etree import ElementTree
 
 import mujoco
 import numpy as np
@@ -12,6 +15,7 @@ from courtside_core.vectors import Vec3
 from courtside_sports.workbench.settings import Settings
 
 MOST_BODIES, MOST_HANDLES, MOST_SHAPES = 64, 32, 512
+MOST_COPIES = 2_000
 
 mujoco.set_mju_user_warning(lambda _: None)  # or it writes a log file into the current folder
 
@@ -96,6 +100,9 @@ class Mechanism:
 
 def _parsed(path: Path, text: str) -> Any:
     """From the file while it is unchanged, so that the meshes and parts beside it are found."""
+    with suppress(ElementTree.ParseError, RecursionError):  # MuJoCo says what is wrong
+        if _copies(ElementTree.fromstring(text.lstrip())) > MOST_COPIES:
+            raise ValueError(f"its counts make more than the limit of {MOST_COPIES:,} copies")
     is_unchanged = path.is_file() and path.read_bytes().strip() == text.encode().strip()
     if is_unchanged and path.suffix in (".xml", ".urdf"):
         spec = mujoco.MjSpec.from_file(str(path))
@@ -106,6 +113,13 @@ def _parsed(path: Path, text: str) -> Any:
     free = (joint for joint in spec.joints if joint.type == mujoco.mjtJoint.mjJNT_FREE)
     spec.compiler.fusestatic = any(joint.parent.parent.name != "world" for joint in free)
     return spec
+
+
+def _copies(element: ElementTree.Element) -> int:
+    """Made by <replicate>, <composite> and <flexcomp>, which MuJoCo expands as it reads."""
+    inside = sum(map(_copies, element))
+    counts = [int(word) for word in element.get("count", "").split() if word.isdecimal()]
+    return math.prod(counts) * max(inside, 1) if counts else inside
 
 
 def _is_handle(name: str) -> bool:
