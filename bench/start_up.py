@@ -58,7 +58,11 @@ def run(data: Path) -> dict:
         with tempfile.TemporaryDirectory() as out:
             demo = [*_COURTSIDE, "demo", "--headless", "--out", out]
             bare = [["-c", _BARE, str(number), str(count)] for number in range(count)]
-            asked = [("Play has begun", [demo]), ("found", bare), ("Usage", [[*_COURTSIDE, "--help"]])]
+            asked = [
+                ("Play has begun", [demo]),
+                ("found", bare),
+                ("Usage", [[*_COURTSIDE, "--help"]]),
+            ]
             rounds.append([seconds_until(*each) for each in asked])
     ours, bare_s, help_s = map(statistics.median, zip(*rounds[1:], strict=True))
     return {"ours": ours, "baseline": bare_s, "ratio": ours / bare_s, "help_s": help_s}
