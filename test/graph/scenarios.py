@@ -101,9 +101,14 @@ def a_racquet_on_anyones_tf_chain_strikes(probe):
     )
     assert 2.0 + 0.7 * closing_m_s < hit.velocity.x < 2.0 + 0.9 * closing_m_s
 
-    probe.wait_for(lambda: len(contacts) > 1, "the ball to come down")
-    landing = np.array(messages.from_xyz(contacts[1].position))
-    foreseen = [p for p in paths if p.poses[0].pose.position.z > 1.1][-1]
+    def after(received, message):
+        stamp_ns = messages.from_time(message.header.stamp)
+        return [each for each in received if messages.from_time(each.header.stamp) > stamp_ns]
+
+    bounce = probe.wait_for(lambda: after(contacts, hit), "the ball to come down")[0]
+    foreseen = probe.wait_for(lambda: after(paths, bounce), "its path from there")[0]
+    landed = probe.wait_for(lambda: after(contacts, foreseen), "the next landing")[0]
+    landing = np.array(messages.from_xyz(landed.position))
     points = np.array([messages.from_xyz(pose.pose.position) for pose in foreseen.poses])
     assert np.linalg.norm(points - landing, axis=1).min() < 0.002
     assert {state.id for state in states} == {7}
