@@ -1,5 +1,6 @@
 """A node that a test listens and speaks through. It waits on conditions, never on the clock."""
 
+import gc
 import os
 import time
 from contextlib import contextmanager
@@ -77,11 +78,14 @@ def probe():
     context = rclpy.Context()
     rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
     node = Probe(context)
+    gc.collect()
+    gc.freeze()  # collecting all that pytest holds would stall a probe that plays a racquet
     try:
         yield node
     finally:
         node.destroy_node()
         context.shutdown()
+        gc.unfreeze()
 
 
 def statuses(diagnostics):
