@@ -16,7 +16,7 @@ from courtside_ros.graph import MOST_RESTARTS, RESTART_DELAY_S, Graph, NodeDescr
 from courtside_ros.installation import PACKAGE, prefix
 from courtside_ros.signals import on_stop_signal
 
-_GRACE_S = 2.5
+_GRACE_S = 10.0  # as long as ros2 launch waits; DDS can hold a publisher for 3 s as readers leave
 _PR_SET_PDEATHSIG = 1
 _LIBC = ctypes.CDLL(None)
 
