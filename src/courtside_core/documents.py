@@ -146,3 +146,12 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
         both_sections = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
         result[key] = merged(base[key], value) if both_sections else value
     return result
+
+
+def readable_version(kind: str, readable: int) -> AfterValidator:
+    def check(version: int) -> int:
+        if version != readable:
+            raise fault(f"this Courtside reads {kind} version {readable}, not {version}")
+        return version
+
+    return AfterValidator(check)

@@ -5,9 +5,9 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import Field, ValidationError, model_validator
 
-from courtside_core.documents import Document, Name, Section, explain, fault
+from courtside_core.documents import Document, Name, Section, explain, fault, readable_version
 from courtside_core.errors import CourtsideError, not_one_of
 from courtside_core.rig.display import Opponent
 from courtside_sports.game import load_activity
@@ -80,7 +80,7 @@ class Analysis(Section):
 
 
 class Protocol(Section):
-    version: int = VERSION
+    version: Annotated[int, readable_version("protocol", VERSION)] = VERSION
     title: str
     wording: str = ""
     """Where the questions come from. The report repeats it."""
@@ -92,13 +92,6 @@ class Protocol(Section):
     tasks: dict[Key, dict[str, Any]] = {}
     steps: list[Step] = Field(min_length=1, max_length=200)
     analysis: Analysis = Analysis()
-
-    @field_validator("version")
-    @classmethod
-    def _is_readable(cls, version: int) -> int:
-        if version != VERSION:
-            raise fault(f"this Courtside reads protocol version {VERSION}, not {version}")
-        return version
 
     @model_validator(mode="after")
     def _holds_together(self) -> "Protocol":

@@ -1,11 +1,11 @@
 """The rig: one lab's trackers, cameras, screens and seats. docs/rig.md describes each key."""
 
 import re
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
-from courtside_core.documents import Section, fault
+from courtside_core.documents import Section, fault, readable_version
 from courtside_core.errors import not_one_of
 from courtside_core.names import PLAYERS
 from courtside_core.pose import Pose
@@ -83,7 +83,7 @@ class PerceptionSettings(Section):
 
 
 class Rig(Section):
-    version: int = VERSION
+    version: Annotated[int, readable_version("rig", VERSION)] = VERSION
     lateness_limit_ms: float = Field(200.0, ge=0.0, le=2000.0)
     trackers: dict[str, Tracker] = {}
     player1: Player = Player(seat="external")
@@ -91,13 +91,6 @@ class Rig(Section):
     network: Network | None = None
     perception: PerceptionSettings | None = None
     activities: dict[str, dict[str, Any]] = {}
-
-    @field_validator("version")
-    @classmethod
-    def _is_readable(cls, version: int) -> int:
-        if version != VERSION:
-            raise fault(f"this Courtside reads rig version {VERSION}, not {version}")
-        return version
 
     @model_validator(mode="after")
     def _sensors_exist_once(self) -> "Rig":

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
-from courtside_core.documents import Document, Section, fault
+from courtside_core.documents import Document, Section, fault, readable_version
 from courtside_core.errors import CourtsideError
 from courtside_core.pose import Floats
 from courtside_core.rig.values import FilePath
@@ -36,7 +36,7 @@ class Gates(Section):
 class Plan(Section):
     """The file."""
 
-    version: int = VERSION
+    version: Annotated[int, readable_version("course", VERSION)] = VERSION
     route: Annotated[list[_Spot], Field(min_length=2)] | None = None
     heights_m: list[float] | None = None
     gpx: FilePath | None = None
@@ -48,13 +48,6 @@ class Plan(Section):
     width_m: float = Field(12.0, ge=4.0, le=200.0)
     checkpoints: int = Field(2, ge=0, le=50)
     gates: Gates | None = None
-
-    @field_validator("version")
-    @classmethod
-    def _is_readable(cls, version: int) -> int:
-        if version != VERSION:
-            raise fault(f"this Courtside reads course version {VERSION}, not {version}")
-        return version
 
     @model_validator(mode="after")
     def _has_one_of_each(self) -> "Plan":
