@@ -4,6 +4,8 @@ from rcl_interfaces.srv import ListParameters
 from rclpy.qos import DurabilityPolicy, QoSProfile
 
 from courtside_ros import topics
+from courtside_ros.arguments import resolve
+from courtside_ros.graph import describe_nodes
 from nonsense import nonsense, type_named
 from probe import statuses
 
@@ -15,7 +17,7 @@ def test_play_goes_on_after_nonsense_on_every_topic_and_parameter(courtside, pro
     events, diagnostics = probe.collect(topics.WORLD_EVENTS), probe.collect(topics.DIAGNOSTICS)
     graph = courtside("launch", ACTIVITY, "record:=bag", "wav:=sound")
     probe.wait_for(lambda: events, "physics")
-    started = len(graph.group()) - 1
+    started = len(describe_nodes(resolve(ACTIVITY, {"wav": "sound"})))
     probe.wait_for(lambda: len(statuses(diagnostics)) == started, "every node")
     nodes = list(statuses(diagnostics))
     pictures = probe.collect(topics.EYE_INFO.of(1, "left"))
