@@ -315,6 +315,17 @@ def test_an_outdoor_golfer_walks_to_the_ball_and_says_so(pitch):
         Game.load("golf", outdoor1="live").senses()
 
 
+def test_a_referee_that_starts_late_learns_where_a_walker_is_before_their_turn(tmp_path):
+    course = "start: {latitude: 48, longitude: 0}\nholes: [{par: 3, line: [[0, 0], [0, 60]]}]"
+    (tmp_path / "pitch.yaml").write_text(course)
+    senses = Game.load("golf", course=str(tmp_path / "pitch.yaml"), outdoor1="live").senses()
+    senses.locate(1, Fix(SECOND, 48.0005, 0.0, 3.0))
+    senses.commands(SECOND)  # which nobody hears
+    walk, found = (each for each in senses.commands(3 * SECOND) if each.player == 1)
+    assert (walk.kind, found.kind) == ("walk", "found")
+    assert from_words(walk.subject)["y"] == pytest.approx(55.6, abs=0.1)
+
+
 def test_nonsense_changes_nothing(pitch):
     play = Golfer(pitch, has_imu=False).play
     play.play(0.3)

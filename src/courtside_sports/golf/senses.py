@@ -88,10 +88,10 @@ class Senses(senses.Senses):
         spot += gain * (seen - spot)
         self._walkers[player] = fix.stamp_ns, spot, variance * (1 - gain)
         self._here_until_ns[player] = fix.stamp_ns + _SILENT_PHONE_NS
-        self._news.append(Event(0, "walk", player, to_words({"x": spot.real, "y": spot.imag})))
+        self._news.append(self._walk(player))
 
     def commands(self, now_ns: int) -> list[Event]:
-        """Presence is repeated while play is awaited, for a referee that has only just started."""
+        """Who is where is repeated while play is awaited, for a referee that has just started."""
         news, self._news = self._news, []
         present = {player for player, until_ns in self._here_until_ns.items() if now_ns < until_ns}
         is_awaited = self.match.phase == "waiting" and self._is_due(
@@ -102,8 +102,13 @@ class Senses(senses.Senses):
             for player in sorted(present ^ self._present | (present if is_awaited else set()))
         ]
         self._present = present
-        return super().commands(now_ns) + attendance + news
+        walks = [self._walk(player) for player in self._walkers if is_awaited]
+        return super().commands(now_ns) + walks + news + attendance
 
     def problems(self, now_ns: int) -> list[str]:
         absent = [player for player in self.live_players if player not in self._present]
         return [f"player{player} has no fix on the course" for player in absent]
+
+    def _walk(self, player: int) -> Event:
+        spot = self._walkers[player][1]
+        return Event(0, "walk", player, to_words({"x": spot.real, "y": spot.imag}))
