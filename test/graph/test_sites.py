@@ -22,6 +22,11 @@ RIG = {
 # By default libfaketime would stretch the waits by which Python's threads take turns.
 AHEAD = "env FAKETIME_FORCE_MONOTONIC_FIX=0 faketime -m --exclude-monotonic -f +3".split()  # noqa: SIM905
 HEAD_START = 8  # points each, to keep the game short
+# A plug that waited for room would stop reading, and it and wirefilter would wait for each other.
+DROPPING = """import fcntl, os, sys
+fcntl.fcntl(1, fcntl.F_SETPIPE_SZ, 2**20)
+os.set_blocking(1, False)
+os.execvp(sys.argv[1], sys.argv[1:])"""
 WITNESS = Path(__file__).with_name("witness.py")
 
 
@@ -47,7 +52,9 @@ def sites(start, probe, tmp_path):
         pytest.skip(f"needs root and {', '.join(tools)}")
     try:
         subprocess.check_call(["ip", "netns", "add", south.namespace])
-        plugs = [[*site.inside, "vde_plug", "tap://wire"] for site in both]
+        plugs = [
+            [*s.inside, sys.executable, "-c", DROPPING, "vde_plug", "tap://wire"] for s in both
+        ]
         start("dpipe", *plugs[0], "=", "wirefilter", "-d", "40+10", "-l", 2, "=", *plugs[1])
         for site in both:
             probe.wait_for(lambda site=site: not site.run("ip -o link show wire", False), "a tap")
