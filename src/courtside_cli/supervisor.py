@@ -1,15 +1,15 @@
 """Starts and restarts the graph's nodes as child processes, where there is no `ros2 launch`."""
 
-import ctypes
 import os
 import signal
-import subprocess
 import sys
 import threading
 import time
 from collections import Counter
+from multiprocessing.process import BaseProcess
 from typing import IO
 
+from courtside_cli.processes import fork_node, start_program
 from courtside_core.errors import CourtsideError
 from courtside_ros.arguments import Launch
 from courtside_ros.graph import MOST_RESTARTS, RESTART_DELAY_S, Graph, NodeDescription, prepare
@@ -17,8 +17,6 @@ from courtside_ros.installation import PACKAGE, prefix
 from courtside_ros.signals import on_stop_signal
 
 _GRACE_S = 10.0  # as long as ros2 launch waits; DDS can hold a publisher for 3 s as readers leave
-_PR_SET_PDEATHSIG = 1
-_LIBC = ctypes.CDLL(None)
 
 
 class Supervisor:
@@ -29,7 +27,7 @@ class Supervisor:
         self.failed = False
         self._graph, self._output = graph, output
         self._log_level = ["--log-level", log_level]
-        self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._processes: dict[str, BaseProcess] = {}
         self._restarts: Counter[str] = Counter()
         self._restart_at_s: dict[str, float] = {}
 
@@ -37,28 +35,30 @@ class Supervisor:
         on_stop_signal(self.stopping.set)
         print(self._graph.summary, file=self._output, flush=True)
         for node in self._graph.nodes:
-            self._start_node(node)
+            how = self._command(node), self._graph.environment_of(node), self._output
+            self._processes[node.name] = fork_node(f"{node.executable}.node", *how)
         if self._graph.viewer:
-            self._start("viewer", self._graph.viewer, self._graph.environment)
+            how = self._graph.viewer, self._graph.environment, self._output
+            self._processes["viewer"] = start_program(*how, is_node=False)
         return self
 
     def __exit__(self, *_: object) -> None:
         for process in self._processes.values():
-            process.send_signal(signal.SIGINT)
+            if process.is_alive() and process.pid:
+                os.kill(process.pid, signal.SIGINT)
         deadline_s = time.monotonic() + _GRACE_S
         for name, process in self._processes.items():
-            try:
-                status = process.wait(deadline_s - time.monotonic())
-            except subprocess.TimeoutExpired:
-                process.kill()
-                status = process.wait()
+            process.join(max(0.0, deadline_s - time.monotonic()))
+            process.kill()
+            process.join()
+            status = process.exitcode
             if status and not self.failed and name not in (*self._restart_at_s, "viewer"):
                 self._fail(f"{name} did not stop cleanly (status {status})")
 
     def tend(self) -> None:
         """Restart whatever has died."""
         for node in self._graph.nodes:
-            status = self._processes[node.name].poll()
+            status = self._processes[node.name].exitcode
             if status is None or self.stopping.is_set():
                 continue
             if node.ends_the_game(status) or self._restarts[node.name] == MOST_RESTARTS:
@@ -71,29 +71,17 @@ class Supervisor:
                 print(f"{node.name} ended with status {status}; restarting it", file=sys.stderr)
                 del self._restart_at_s[node.name]
                 self._restarts[node.name] += 1
-                self._start_node(node)
+                how = self._command(node), self._graph.environment_of(node), self._output
+                self._processes[node.name] = start_program(*how, is_node=True)
 
     def _fail(self, problem: str) -> None:
         self.failed = True
         print(f"courtside: {problem}", file=sys.stderr)
 
-    def _start_node(self, node: NodeDescription) -> None:
+    def _command(self, node: NodeDescription) -> list[str]:
         program = [sys.executable, str(prefix() / "lib" / PACKAGE / node.executable)]
         options = ["--ros-args", "-r", f"__node:={node.name}", *node.ros_arguments]
-        self._start(
-            node.name, program + options + self._log_level, self._graph.environment_of(node)
-        )
-
-    def _start(self, name: str, command: list[str], settings: dict[str, str]) -> None:
-        def prepare_child() -> None:
-            _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)  # in case we are killed outright
-            if name == "viewer":
-                signal.pthread_sigmask(signal.SIG_SETMASK, [])
-
-        environment = os.environ | settings
-        self._processes[name] = subprocess.Popen(
-            command, env=environment, stdout=self._output, preexec_fn=prepare_child
-        )
+        return program + options + self._log_level
 
 
 def run_graph(launch: Launch) -> int:
