@@ -24,6 +24,15 @@
         <transport_id>loopback</transport_id>
         <transport_id>shared_memory</transport_id>
       </userTransports>
+      <builtin>
+        <!-- Nodes that start together lose some greetings, and the next would take 3 s. -->
+        <discovery_config>
+          <initialAnnouncements>
+            <count>20</count>
+            <period><sec>0</sec><nanosec>200000000</nanosec></period>
+          </initialAnnouncements>
+        </discovery_config>
+      </builtin>
     </rtps>
   </participant>
 </profiles>

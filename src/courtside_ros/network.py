@@ -135,7 +135,7 @@ def _opened_profile(closed: Path, network: Network, in_packets: bool) -> Path:
     locators = group + "".join(_LOCATOR.format(host, 0) for host in peers)
     for loopback, opened in {
         "<address>127.0.0.1</address>": f"<address>{network.address}</address>",
-        "</userTransports>": f"<builtin><initialPeersList>{locators}</initialPeersList></builtin>",
+        "<builtin>": f"<initialPeersList>{locators}</initialPeersList>",
         "</transport_descriptors>": _PROMPT_RESENDING if network.hosts else "",
         "<rtps>": _UNFRAGMENTED if in_packets else "",
         _INTERFACE.format("127.0.0.1"): _INTERFACE.format(network.address),
