@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 
 from courtside_ros import topics
+from probe import statuses
+
+ONE_DISPLAY = "{player1: {seat: bot, display: {window: false}}, player2: {seat: bot}}"
 
 
 @pytest.mark.parametrize(
@@ -62,21 +65,37 @@ def test_one_game_a_domain_and_its_nodes_restart_but_never_outlive_it(courtside,
     probe.wait_for(lambda: not graph.group(), "the nodes to follow the launcher")
 
 
-def test_the_score_survives_the_death_of_the_referee_and_of_physics(courtside, probe, tmp_path):
-    (tmp_path / "rig.yaml").write_text("{player1: {seat: bot}, player2: {seat: bot}}")
+def test_play_and_the_score_survive_the_freezing_and_the_death_of_nodes(courtside, probe, tmp_path):
+    (tmp_path / "rig.yaml").write_text(ONE_DISPLAY)
     states = probe.collect(topics.MATCH_STATE._replace(qos=topics.latched(100)))
-    graph = courtside("launch", "table_tennis", "rig:=rig.yaml", "level:=beginner")
+    reports, contacts = probe.collect(topics.DIAGNOSTICS), probe.collect(topics.BALL_CONTACTS)
+    arguments = "rig:=rig.yaml", "level:=beginner", "best_of:=99", "record:=bag"
+    graph = courtside("launch", "table_tennis", *arguments)
+    probe.wait_for(lambda: states and sum(states[-1].score), "a point")
+    nodes = {n: pid for pid, c in graph.group().items() for n in re.findall(r"__node:=(\w+)", c)}
+    assert len(nodes) == 9
+
+    for frozen in ("player1_render", "recorder"):
+        os.kill(nodes[frozen], signal.SIGSTOP)
+    del contacts[:]
+    probe.wait_for(lambda: sum(contact.player > 0 for contact in contacts) > 3, "strokes")
+    for frozen in ("player1_render", "recorder"):
+        os.kill(nodes[frozen], signal.SIGCONT)
+
     segments = set()
-    for node in ("referee_node", "physics_node"):
-        probe.wait_for(lambda: states and sum(states[-1].score) and states[-1].streak == 1, "play")
-        (victim,) = (pid for pid, command in graph.group().items() if node in command)
-        segments |= set(
-            re.findall(r"/dev/shm/fastrtps_\w{16}", Path(f"/proc/{victim}/maps").read_text())
-        )
-        os.kill(victim, signal.SIGKILL)
-        since, score = len(states), states[-1].score
-        probe.wait_for(lambda since=since: any(s.phase == "serve" for s in states[since:]), "it")
-        assert {tuple(state.score) for state in states[since:]} == {tuple(score)}
+    for name, pid in nodes.items():
+        probe.wait_for(lambda: states[-1].phase == "rally", f"a rally before {name} dies")
+        segments |= {
+            *re.findall(r"/dev/shm/fastrtps_\w{16}", Path(f"/proc/{pid}/maps").read_text())
+        }
+        os.kill(pid, signal.SIGKILL)
+        probe.wait_for(lambda name=name: f"{name} ended" in graph.output, f"{name}'s restart")
+        del reports[:]
+        probe.wait_for(lambda name=name: name in statuses(reports), f"{name} to report")
+    del contacts[:]
+    probe.wait_for(lambda: sum(contact.player > 0 for contact in contacts) > 1, "a return")
+    totals = [(sum(state.games), sum(state.score)) for state in states]
+    assert totals == sorted(totals)
     assert graph.interrupt() == 0
     probes = Path("/proc/self/maps").read_text()
     assert segments and not [s for s in segments if Path(s).exists() and s not in probes]
