@@ -17,6 +17,7 @@ from courtside_sports.game import Game
 from courtside_sports.golf.clubs import CLUBS, Swing, launch_of
 from courtside_sports.golf.flight import Flier, Ground
 from courtside_sports.golf.golfer import HEAD_M_PER_RAD, club_at, joints_holding
+from courtside_sports.golf.rules import HERE
 from courtside_sports.golf.stance import AT_THE_FEET
 from courtside_sports.golf.technique import TECHNIQUE
 from courtside_sports.outdoors.globe import Fix
@@ -313,6 +314,15 @@ def test_an_outdoor_golfer_walks_to_the_ball_and_says_so(pitch):
     assert play.rules.state.call == "Hole 1 in 2. A birdie"
     with pytest.raises(CourtsideError, match="needs a course file with a start"):
         Game.load("golf", outdoor1="live").senses()
+
+
+def test_the_fix_that_starts_play_is_enough_to_report_a_ball(pitch):
+    play = Rehearsal(Game.load("golf", course=pitch, outdoor1="live"))
+    play.senses.locate(1, Fix(play.now_ns, 48, -0.8 + 55 / 74_625, 2.0))
+    play.play(0.3)
+    play.timeline.submit(Event(0, "press", 1, HERE))
+    play.play(0.1)
+    assert play.rules.state.call.startswith("Player 1: green")
 
 
 def test_a_referee_that_starts_late_learns_where_a_walker_is_before_their_turn(tmp_path):

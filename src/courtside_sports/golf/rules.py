@@ -134,8 +134,6 @@ class Scramble(Session):
         if event.kind == "technique":
             mean, later = from_words(event.subject).get("mean", 0), event.part.partition("\n")[2]
             self._remarks[event.player] = f"technique {mean:.0f}. {later:.200}".strip(". ")
-        elif event.kind == "walk" and {"x", "y"} <= (at := from_words(event.subject)).keys():
-            self._walkers[event.player] = at["x"], at["y"]
         elif event.kind == "swing" and event.ball and is_their_turn:
             self._swings += 1
             self._command("launch", event.ball, event.player)
@@ -151,6 +149,8 @@ class Scramble(Session):
                 self._play_on(chosen)
             elif self._phase == "address" and event.player == self._turn in self._outdoors:
                 self._report(event.subject)
+        elif event.kind == "walk" and {"x", "y"} <= (at := from_words(event.subject)).keys():
+            self._walkers[event.player] = at["x"], at["y"]
         elif event.kind == "lost" and event.subject in self._tracked and event.player in PLAYERS:
             self._lost_ns[event.player] = event.stamp_ns
         super()._notice(event)
