@@ -22,12 +22,12 @@ _LIBC = ctypes.CDLL(None)
 def fork_node(
     module: str, command: list[str], environment: Mapping[str, str], output: IO[str] | None
 ) -> BaseProcess:
-    """What `command` would do, with the imports and Numba's set-up done once for all nodes.
+    """What `command` would do, with the common imports and Numba's set-up done once for all.
 
-    DDS does not survive a fork, so this process must not have started ROS yet.
+    Neither DDS nor OpenGL survives a fork, so this process must not have started either.
     """
+    import_module("courtside_ros.main_loop")
     FrameTree.warm_up()
-    import_module(module)
 
     def run() -> None:
         sys.argv = command[1:]

@@ -121,6 +121,7 @@ class Desktop:
 
 @pytest.fixture
 def desktop(start, probe):
-    server = start("Xvfb", "-displayfd", 1, "-nolisten", "tcp", "-screen", 0, "1280x720x24")
+    options = "-displayfd 1 -nolisten tcp -noreset -screen 0 1280x720x24"  # a reset drops clients
+    server = start("Xvfb", *options.split())
     number = probe.wait_for(lambda: [w for w in server.output.split() if w.isdecimal()], "Xvfb")[0]
     return Desktop(f":{number}")
