@@ -11,16 +11,14 @@ from rosbags.rosbag2 import Reader
 
 from courtside_core.clock import SECOND
 from courtside_core.errors import CourtsideError
-from courtside_core.files import parse_file
 from courtside_core.frames import FrameTree
 from courtside_core.passage import Passage
 from courtside_core.state import Event, MatchState
-from courtside_ros import messages, topics, wire
+from courtside_ros import bag_limits, messages, topics, wire
 from courtside_ros.bag_types import type_name, typestore
 from courtside_ros.session import from_session
 from courtside_ros.topics import Topic
 
-LARGEST_METADATA_BYTES, LARGEST_CHUNK_BYTES = 10_000_000, 1_000_000_000
 _READ_AHEAD_NS = 2 * SECOND  # a busy recorder writes one topic's messages ahead of another's
 _PASSAGE_NS = SECOND // 2
 _SAMPLES_KEPT = 16_384
@@ -43,13 +41,9 @@ class Recording:
         if path.name == "metadata.yaml":
             path = path.parent
         self.path = path / "bag" if (path / "bag/metadata.yaml").exists() else path
-        with self._opened() as reader:
+        with self._opened(is_new=True) as reader:
             self.start_ns, self.end_ns = reader.start_time, reader.end_time
             self._held = {(each.topic, each.msgtype) for each in reader.connections}
-            chunk_bytes = _largest_chunk_bytes(reader)
-        if chunk_bytes > LARGEST_CHUNK_BYTES:
-            limit = f"the limit of {LARGEST_CHUNK_BYTES} bytes"
-            raise CourtsideError(f"{self.path} has a chunk that unpacks to more than {limit}")
         found = (self._unpacked(topic, data) for topic, _, data in self.messages([topics.SESSION]))
         if (session := next(found, None)) is None:
             names = sorted({topic for topic, _ in self._held})
@@ -80,9 +74,8 @@ class Recording:
         by_name = {topic.name: topic for topic in wanted if self.holds(topic)}
         with self._opened() as reader:
             if connections := [each for each in reader.connections if each.topic in by_name]:
-                for connection, received_ns, data in reader.messages(
-                    connections, from_ns, until_ns
-                ):
+                found = bag_limits.messages_in(reader, connections, from_ns, until_ns)
+                for connection, received_ns, data in found:
                     yield by_name[connection.topic], received_ns, data
 
     def passages(self) -> Iterator[Passage]:
@@ -129,7 +122,7 @@ class Recording:
             raise CourtsideError(f"a message on {topic.name} is malformed") from None
 
     @contextmanager
-    def _opened(self) -> Iterator[Reader]:
+    def _opened(self, *, is_new: bool = False) -> Iterator[Reader]:
         path = self.path
         if not path.exists():
             raise CourtsideError(f"there is no bag at {path}")
@@ -138,25 +131,22 @@ class Recording:
             if any(path.glob("*.mcap")) or any(path.glob("*.db3")):
                 raise CourtsideError(f"{path} was cut off: it has no metadata.yaml. {cut_off}")
             raise CourtsideError(f"{path} is no rosbag2: it has no metadata.yaml")
-        if path.is_dir():
-            parse_file(path / "metadata.yaml", LARGEST_METADATA_BYTES, len)  # rosbags has no limit
-        elif not path.is_file() or path.suffix not in (".mcap", ".db3"):
+        if not (path.is_dir() or (path.is_file() and path.suffix in (".mcap", ".db3"))):
             raise CourtsideError(f"{path} is no rosbag2; give a bag's folder, or an MCAP file")
         try:
+            if is_new and path.is_dir():
+                bag_limits.check_folder(path)
             with Reader(path) as reader:
+                if is_new:
+                    bag_limits.check_index(reader)
                 yield reader
+        except bag_limits.TooLargeError as error:
+            raise CourtsideError(f"{path} has {error}") from None
         except OSError as error:
             raise CourtsideError(f"cannot read {path}: {error.strerror}") from None
         except Exception as error:  # from rosbags, SQLite or zstd, by where the damage lies
             reason = str(error).rstrip(".")
             raise CourtsideError(f"{path} is truncated or damaged ({reason}). {cut_off}") from None
-
-
-def _largest_chunk_bytes(reader: Reader) -> int:
-    """By the index. A folder has several files, and SQLite has no chunks."""
-    files = getattr(reader.storage, "storages", [reader.storage])
-    chunks = (chunk for file in files for chunk in getattr(file, "chunks", ()))
-    return max((chunk.uncompressed_size for chunk in chunks), default=0)
 
 
 class _Queues:

@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
@@ -13,9 +14,10 @@ from zstandard import ZstdError
 
 from courtside_core.clock import SECOND
 from courtside_core.errors import CourtsideError
-from courtside_ros import topics
-from courtside_ros.recording import LARGEST_CHUNK_BYTES
+from courtside_ros import bag_limits, topics
 from recorder_node.bag import Bag
+
+_DAMAGE = McapError, ZstdError, ValueError, KeyError, RuntimeError, EOFError, struct.error
 
 
 def recover(damaged: Path, folder: Path) -> tuple[Path, int]:
@@ -39,7 +41,7 @@ def recover(damaged: Path, folder: Path) -> tuple[Path, int]:
 
 def _readable(path: Path) -> Iterator[tuple[str, records.Message]]:
     names: dict[int, str] = {}
-    with path.open("rb") as file, suppress(McapError, ZstdError, ValueError, struct.error):
+    with path.open("rb") as file, suppress(*_DAMAGE):
         for record in _records_in(file):
             if isinstance(record, records.Channel):
                 names[record.id] = record.topic
@@ -49,9 +51,11 @@ def _readable(path: Path) -> Iterator[tuple[str, records.Message]]:
 
 def _records_in(file: IO[bytes]) -> Iterator[records.McapRecord]:
     """Past the damage, a length is noise."""
-    reader = StreamReader(file, emit_chunks=True, record_size_limit=LARGEST_CHUNK_BYTES)
+    reader = StreamReader(file, emit_chunks=True, record_size_limit=bag_limits.LARGEST_CHUNK_BYTES)
     for record in reader.records:
         if not isinstance(record, records.Chunk):
             yield record
-        elif record.uncompressed_size <= LARGEST_CHUNK_BYTES:
-            yield from breakup_chunk(record, validate_crc=True)
+            continue
+        with suppress(bag_limits.TooLargeError):
+            plain = bag_limits.unpack(record.compression, record.data, record.uncompressed_size)
+            yield from breakup_chunk(replace(record, compression="", data=plain), validate_crc=True)
