@@ -1,10 +1,7 @@
 """A user's MJCF or URDF model, checked, with its handles found."""
 
-import math
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
-from xml.etree import ElementTree
 
 import mujoco
 import numpy as np
@@ -12,10 +9,10 @@ import numpy as np
 from courtside_core.errors import CourtsideError
 from courtside_core.pose import Pose
 from courtside_core.vectors import Vec3
-from courtside_sports.workbench.settings import Settings
+from courtside_sports.workbench.model_limits import check_size
+from courtside_sports.workbench.settings import LARGEST_MODEL_BYTES, Settings
 
 MOST_BODIES, MOST_HANDLES, MOST_SHAPES = 64, 32, 512
-MOST_COPIES = 2_000
 
 mujoco.set_mju_user_warning(lambda _: None)  # or it writes a log file into the current folder
 
@@ -36,7 +33,7 @@ class Mechanism:
             self.spec = _parsed(Path(settings.model), settings.text)
             self._name_the_handles()
             self.model = model = self.spec.compile()
-        except ValueError as error:
+        except (ValueError, OSError, CourtsideError) as error:
             reason = ". ".join(line.strip(" .") for line in str(error).splitlines() if line)
             raise CourtsideError(f"{settings.model}: {reason}") from None
         self.names = {n: model.body(n).name or f"body{n}" for n in range(1, model.nbody)}
@@ -100,10 +97,9 @@ class Mechanism:
 
 def _parsed(path: Path, text: str) -> Any:
     """From the file while it is unchanged, so that the meshes and parts beside it are found."""
-    with suppress(ElementTree.ParseError, RecursionError):  # MuJoCo says what is wrong
-        if _copies(ElementTree.fromstring(text.lstrip())) > MOST_COPIES:
-            raise ValueError(f"its counts make more than the limit of {MOST_COPIES:,} copies")
-    is_unchanged = path.is_file() and path.read_bytes().strip() == text.encode().strip()
+    check_size(path, text)
+    is_small = path.is_file() and path.stat().st_size <= LARGEST_MODEL_BYTES
+    is_unchanged = is_small and path.read_bytes().strip() == text.encode().strip()
     if is_unchanged and path.suffix in (".xml", ".urdf"):
         spec = mujoco.MjSpec.from_file(str(path))
     else:
@@ -113,13 +109,6 @@ def _parsed(path: Path, text: str) -> Any:
     free = (joint for joint in spec.joints if joint.type == mujoco.mjtJoint.mjJNT_FREE)
     spec.compiler.fusestatic = any(joint.parent.parent.name != "world" for joint in free)
     return spec
-
-
-def _copies(element: ElementTree.Element) -> int:
-    """Made by <replicate>, <composite> and <flexcomp>, which MuJoCo expands as it reads."""
-    inside = sum(map(_copies, element))
-    counts = [int(word) for word in element.get("count", "").split() if word.isdecimal()]
-    return math.prod(counts) * max(inside, 1) if counts else inside
 
 
 def _is_handle(name: str) -> bool:
