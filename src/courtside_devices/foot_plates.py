@@ -42,12 +42,16 @@ class FootPlates:
         self._has_begun |= bool(lines)
         return [line for line in lines[first:] if line.strip()]
 
-    def brake(self, share: float) -> None:
+    def reading(self, line: bytes) -> list[float]:
+        return reading_in(line)
+
+    def answer(self, share: float) -> None:
+        """How hard to brake."""
         self._line.write(to_line("B", [round(100 * share)]))
 
     def close(self) -> None:
         with suppress(OSError):
-            self.brake(0.0)
+            self.answer(0.0)
         self._line.close()
 
 

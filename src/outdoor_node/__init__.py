@@ -1,1 +1,1 @@
-"""outdoor_node: weather, satellite fixes, foot plates and skeletons, as commands to physics."""
+"""outdoor_node: weather, satellite fixes, devices and skeletons, as commands to physics."""

@@ -13,13 +13,12 @@ from std_msgs.msg import Float32
 from courtside_core.errors import CourtsideError
 from courtside_core.names import PLAYERS
 from courtside_devices import open_weather_map
-from courtside_devices.foot_plates import FootPlates, reading_in
 from courtside_ros import messages, topics, wire
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
 from courtside_sports.outdoors.globe import Place
 from courtside_sports.outdoors.settings import WeatherStation
-from outdoor_node.readings import DEVICES, WEATHER, from_fix
+from outdoor_node.readings import DEVICES, FEEDBACK, SERIAL_DRIVERS, WEATHER, from_fix
 
 KEY_VARIABLE, URL_VARIABLE = "COURTSIDE_OPENWEATHERMAP_KEY", "COURTSIDE_OPENWEATHERMAP_URL"
 _TICK_S = 0.1
@@ -34,8 +33,11 @@ class OutdoorNode(Node):
         self._senses = senses = self.game.senses()
         self._world_bytes = b""
         self._commands = self.publisher(topics.COMMANDS)
-        has_plates = "foot_plates" in senses.devices
-        self._brakes = {n: self.publisher(topics.BRAKE.of(n)) for n in PLAYERS if has_plates}
+        self._feedback = {
+            (player, device): self.publisher(FEEDBACK[device].of(player))
+            for player in PLAYERS
+            for device in FEEDBACK.keys() & senses.devices
+        }
         self.subscribe(topics.WORLD_STATE, self._on_world, raw=True)
         self.subscribe(topics.MATCH_STATE, lambda m: senses.hear(messages.from_match_state(m)))
         for player in PLAYERS:
@@ -55,8 +57,10 @@ class OutdoorNode(Node):
         """Whatever may block has a thread of its own."""
         if key := os.environ.get(KEY_VARIABLE, "").strip():
             threading.Thread(target=self._fetch_weather, args=(key, stopping), daemon=True).start()
-        ports = self._senses.serial_ports.items()
-        drivers = [threading.Thread(target=self._drive, args=(*each, stopping)) for each in ports]
+        drivers = [
+            threading.Thread(target=self._drive, args=(*whose, port, stopping))
+            for whose, port in self._senses.serial_ports.items()
+        ]
         for driver in drivers:
             driver.start()
         stopping.wait()
@@ -80,8 +84,8 @@ class OutdoorNode(Node):
             except CourtsideError as error:
                 self.refuse(topics.WORLD_STATE.name, str(error))
             self._send()
-            for player, brake in self._senses.brakes.items():
-                self._brakes[player].publish(Float32(data=brake))
+            for whose, value in self._senses.feedback.items():
+                self._feedback[whose].publish(Float32(data=value))
 
     def _on_skeleton(self, player: int, message: Any) -> None:
         with self._lock:
@@ -93,12 +97,12 @@ class OutdoorNode(Node):
 
     def _read(self, player: int, device: str, values: list[float]) -> None:
         with self._lock:
-            before = self._senses.brakes.get(player)
+            before = self._senses.feedback.get((player, device))
             self._senses.read(player, device, self.now_ns(), values)
             self.counts[f"player{player} {device} readings"] += 1
             self._send()
-            if (brake := self._senses.brakes.get(player)) != before:
-                self._brakes[player].publish(Float32(data=brake))
+            if (value := self._senses.feedback.get((player, device))) != before:
+                self._feedback[player, device].publish(Float32(data=value))
 
     def _on_fix(self, player: int, message: Any) -> None:
         if fix := from_fix(message, self.now_ns()):
@@ -116,21 +120,21 @@ class OutdoorNode(Node):
         for command in self._senses.commands(self.now_ns()):
             self._commands.publish(messages.to_event(command))
 
-    def _drive(self, player: int, port: str, stopping: threading.Event) -> None:
+    def _drive(self, player: int, device: str, port: str, stopping: threading.Event) -> None:
         while not stopping.is_set():
             try:
-                with closing(FootPlates(port)) as plates:
+                with closing(SERIAL_DRIVERS[device](port)) as driver:
                     while not stopping.is_set():
-                        self._exchange(player, port, plates)
+                        self._exchange(player, device, port, driver)
             except OSError as error:
                 self.refuse(port, error.strerror or str(error))
                 stopping.wait(_REDIAL_S)
 
-    def _exchange(self, player: int, port: str, plates: FootPlates) -> None:
-        for line in plates.lines():
+    def _exchange(self, player: int, device: str, port: str, driver: Any) -> None:
+        for line in driver.lines():
             try:
-                self._read(player, "foot_plates", reading_in(line))
-                plates.brake(self._senses.brakes[player])
+                self._read(player, device, driver.reading(line))
+                driver.answer(self._senses.feedback[player, device])
             except CourtsideError as error:
                 self.refuse(port, str(error))
 

@@ -1,4 +1,4 @@
-"""What the standard messages say, as plain values."""
+"""The devices and sensors that an activity may use, and what their messages say."""
 
 import math
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from sensor_msgs.msg import NavSatFix, NavSatStatus
 
 from courtside_core.clock import SECOND
 from courtside_core.errors import CourtsideError
+from courtside_devices.foot_plates import FootPlates
 from courtside_ros import messages, topics
 from courtside_ros.topics import Topic
 from courtside_sports.outdoors.globe import USUAL_ACCURACY_M, Fix
@@ -36,6 +37,8 @@ DEVICES: dict[str, tuple[Topic, Callable[[Any], list[float]]]] = {
     "gyroscope": (topics.IMU, _rates),
     "gamepad": (topics.GAMEPAD, lambda joy: [*joy.axes[:2], *joy.buttons[:1]]),
 }
+FEEDBACK = {"foot_plates": topics.BRAKE}
+SERIAL_DRIVERS = {"foot_plates": FootPlates}
 WEATHER: list[tuple[Topic, Callable[[Any], dict[str, float]]]] = [
     (topics.TEMPERATURE, lambda m: {"temperature_c": m.temperature}),
     (topics.HUMIDITY, lambda m: {"humidity": m.relative_humidity}),

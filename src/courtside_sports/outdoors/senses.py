@@ -28,9 +28,10 @@ class Senses:
         self.stations: Mapping[str, WeatherStation] = game.settings.weather_stations
         self.live_players: list[int] = []
         """Those whose fixes are wanted."""
-        self.serial_ports: dict[int, str] = {}
-        """Of the players' foot plates."""
-        self.brakes: dict[int, float] = {}
+        self.serial_ports: dict[tuple[int, str], str] = {}
+        """By player and device, where one is on a serial line and not a topic."""
+        self.feedback: dict[tuple[int, str], float] = {}
+        """By player and device: what it should be told now, such as how hard to brake."""
         self.world, self.match = Snapshot(), MatchState()
         self.weather: Weather = game.settings.usual_weather
         self._observations = Observations(self.weather)

@@ -22,7 +22,7 @@ class Senses(RaceSenses):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         ports = zip(PLAYERS, (game.settings.plates1, game.settings.plates2), strict=True)
-        self.serial_ports = {player: port for player, port in ports if port}
+        self.serial_ports = {(player, "foot_plates"): port for player, port in ports if port}
         self._readers = {n: (Gamepad(), Imu(), BalanceBoard(), FootPlates()) for n in PLAYERS}
         players = game.rig.players.items()
         self._bodies = {n: Body() for n, p in players if p.seat != "mouse" and not p.head}
@@ -37,7 +37,7 @@ class Senses(RaceSenses):
         reader = self._readers[player][self.devices.index(device)]
         self._latest[player, device] = stamp_ns, reader.read(stamp_ns, values)
         if isinstance(reader, FootPlates):
-            self.brakes[player] = reader.brake
+            self.feedback[player, device] = reader.brake
 
     def problems(self, now_ns: int) -> list[str]:
         return super().problems(now_ns) + [
@@ -52,6 +52,6 @@ class Senses(RaceSenses):
             stamp_ns, said = self._latest.get((player, source), (0, {}))
             if now_ns - stamp_ns < _SILENT_NS:
                 order |= said
-            elif source == "foot_plates" and player in self.brakes:
-                self.brakes[player] = 0.0
+            elif (player, source) in self.feedback:
+                self.feedback[player, source] = 0.0
         return order
