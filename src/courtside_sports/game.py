@@ -177,8 +177,9 @@ class Game:
         return self._part("sounds").Sounds(self) if self._has("sounds") else Sounds()
 
     def board(self) -> "Board":
-        races = "courtside_sports.outdoors.board"
-        return (import_module(races) if self.is_race else self._part("board")).Board(self)
+        if self._has("board"):
+            return self._part("board").Board(self)
+        return import_module("courtside_sports.outdoors.board").Board(self)
 
     def senses(self) -> "Senses":
         return self._part("senses").Senses(self)

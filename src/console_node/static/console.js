@@ -3,7 +3,7 @@
 import { $, attempt, call, h, poll, show, words } from "./common.js";
 import { showControls } from "./controls.js";
 import { courtPainter } from "./court.js";
-import { paintMap, showBalance, showStandings } from "./race.js";
+import { paintMap, showGauges, showStandings } from "./race.js";
 import { showStudy } from "./study.js";
 
 const QUALITY = {
@@ -55,7 +55,7 @@ function racePainter(course) {
     const race = await call("/api/race");
     paintMap($("#court"), course, race);
     showStandings($("#standings"), race);
-    showBalance($("#balance"), race.racers);
+    showGauges($("#gauges"), race.gauges);
   };
 }
 

@@ -1,4 +1,4 @@
-// A race, for the console and the phone: its map, its standings, and each skier's weight shift.
+// A race, for the console and the phone: its map, its standings, and its gauges.
 
 import { h, show } from "./common.js";
 
@@ -58,17 +58,14 @@ export function showStandings(table, { racers, rows }) {
   show(table, rows, () => rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell)))));
 }
 
-/** Seen from above. The quarter where the weight belongs in this turn is marked. */
-export function showBalance(element, racers) {
-  const skiers = racers.filter(({ stance, number }) => stance && number <= 2).sort((a, b) => a.number - b.number);
-  element.replaceChildren(...skiers.map(({ name, stance, turning_s, balanced_s, balance }) => {
-    const [edge, , , , , forward, left] = stance;
-    const [quarter, weight] = [h("span", { className: "quarter" }), h("span", { className: `weight ${balance}` })];
-    quarter.hidden = balance === "straight";
-    quarter.style.left = edge > 0 ? "0" : "50%";
-    Object.assign(weight.style, { left: `${50 - 45 * left}%`, top: `${50 - 45 * forward}%` });
-    const share = turning_s ? `${Math.round((100 * balanced_s) / turning_s)}% good in turns` : "No turn yet";
-    return h("figure", {}, h("div", { className: "feet" }, quarter, weight),
-      h("figcaption", {}, `${name}'s weight: ${balance}`, h("br"), share));
-  }));
+/** Each is a square from -1 to 1, rightwards and upwards, with a dot and perhaps a target quarter. */
+export function showGauges(element, gauges = []) {
+  const placed = (className, [x, y], reach) => {
+    const part = h("span", { className });
+    Object.assign(part.style, { left: `${50 + reach * x}%`, top: `${50 - reach * y}%` });
+    return part;
+  };
+  element.replaceChildren(...gauges.map(({ dot, target, is_good, lines }) => h("figure", {},
+    h("div", { className: "gauge" }, target ? placed("quarter", target, 50) : "", placed(is_good ? "dot good" : "dot", dot, 45)),
+    h("figcaption", {}, lines.join("\n")))));
 }

@@ -14,7 +14,7 @@ _MOST_POINTS = 1000
 
 
 class Board:
-    """An activity that is no race may have a `board` module with a class like this."""
+    """An activity may have a `board` module with its own class like this."""
 
     def __init__(self, game: Game) -> None:
         self._course: Course = game.settings.laid_out
@@ -31,7 +31,7 @@ class Board:
         return {"route": line, "width_m": course.width_m, "marks": marks}
 
     def standing(self, world: Snapshot, match: MatchState, now_ns: int) -> dict[str, Any]:
-        """It may also give a `course`, a `goal` to walk to, `rows`, and each player's `buttons`."""
+        """Others also give a `course`, a `goal`, `rows`, `gauges` and each player's `buttons`."""
         if not (race := race_in(world, Racer)):
             return {}
         spots, whole = race.spots(now_ns), json.loads(world.condition)["racers"]
