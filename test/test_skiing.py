@@ -11,7 +11,7 @@ from courtside_core.clock import MS, SECOND
 from courtside_core.cues import Cue
 from courtside_core.errors import CourtsideError
 from courtside_core.pose import Pose
-from courtside_core.state import Event
+from courtside_core.state import Event, MatchState
 from courtside_core.vectors import norm
 from courtside_devices.foot_plates import reading_in, to_line
 from courtside_sports.game import Game
@@ -40,7 +40,7 @@ def test_a_straight_run_follows_the_closed_form_to_its_terminal_speed(
     tmp_path, degrees, tuck, area_m2, mass_kg
 ):
     slope, order = math.radians(degrees), f"tuck={tuck} mass_kg={mass_kg}"
-    pull = 9.80665 * (math.sin(slope) - 0.05 * math.cos(slope))
+    pull = 9.81 * (math.sin(slope) - 0.05 * math.cos(slope))
     terminal = math.sqrt(2 * mass_kg * pull / (DENSITY_KG_M3 * area_m2))
     run = on_a_plane(tmp_path, degrees).go(8, order)
     assert norm(run.racer.velocity) == pytest.approx(
@@ -111,9 +111,14 @@ def test_a_tree_is_foreseen_and_the_skier_starts_again_after_five_seconds(tmp_pa
 )
 def test_the_weight_shift_is_judged_in_turns(tmp_path, forward, left, verdict):
     order = f"weight_forward={forward} weight_left={left}"
-    skier = on_a_plane(tmp_path, 10).go(1, order).go(1, f"edge=0.4 {order}").racer
+    run = on_a_plane(tmp_path, 10).go(1, order).go(1, f"edge=0.4 {order}")
+    skier, game = run.racer, Game.load("skiing", course=str(tmp_path / "course.yaml"))
     assert (skier.balance, skier.turning_s) == (verdict, pytest.approx(1.0))
     assert skier.balanced_s == pytest.approx(float(verdict == "good"))
+    gauge = game.board().standing(run.world.snapshot(), MatchState(), run.now_ns)["gauges"][0]
+    assert (gauge["dot"], gauge["target"]) == ((-left, forward), (-0.5, 0.5))
+    assert gauge["is_good"] == (verdict == "good")
+    assert gauge["lines"][1] == f"{100 * gauge['is_good']}% good in turns"
 
 
 def weighed_plates():
@@ -122,7 +127,7 @@ def weighed_plates():
         stamping = 1 + 0.5 * (tick % 2)
         assert not plates.read(tick * 20 * MS, [*(stamping * load for load in STANDING), 0, 0, 0])
     orders = [plates.read(tick * 20 * MS, [*STANDING, 0, 0, 0]) for tick in range(101, 260)]
-    assert orders[-1]["mass_kg"] == pytest.approx(800 / 9.80665 + 8, abs=1.0)
+    assert orders[-1]["mass_kg"] == pytest.approx(800 / 9.81 + 8, abs=1.0)
     return plates
 
 

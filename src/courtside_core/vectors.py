@@ -13,6 +13,7 @@ FORWARD: Vec3 = (1.0, 0.0, 0.0)
 LEFT: Vec3 = (0.0, 1.0, 0.0)
 UP: Vec3 = (0.0, 0.0, 1.0)
 NO_TURN: Quat = (0.0, 0.0, 0.0, 1.0)
+GRAVITY_M_S2 = 9.81
 
 
 def add(a: Vec3, b: Vec3) -> Vec3:

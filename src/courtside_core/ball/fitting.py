@@ -8,10 +8,10 @@ from scipy.optimize import OptimizeResult, least_squares
 
 from courtside_core.ball.batch import predict
 from courtside_core.ball.court import Court
-from courtside_core.ball.flight import GRAVITY_M_S2
 from courtside_core.errors import CourtsideError
 from courtside_core.pose import Floats
 from courtside_core.state import BALL_LIMITS
+from courtside_core.vectors import GRAVITY_M_S2
 
 FEWEST_SAMPLES = 6
 LONGEST_TRACK_S = 20.0

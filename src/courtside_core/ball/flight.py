@@ -8,9 +8,7 @@ import numpy as np
 from courtside_core.ball.model import Air, Ball
 from courtside_core.compiled import step, vec3_at
 from courtside_core.pose import Floats
-from courtside_core.vectors import Vec3, add_scaled, cross, dot, norm, scale, sub
-
-GRAVITY_M_S2 = 9.81
+from courtside_core.vectors import GRAVITY_M_S2, Vec3, add_scaled, cross, dot, norm, scale, sub
 
 # Drag and lift are resampled on this grid, so knots that lie on it are kept exactly.
 SPEED_STEP_M_S, SPEED_KNOTS = 0.5, 161

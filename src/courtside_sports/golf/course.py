@@ -8,7 +8,7 @@ from typing import Annotated, Literal, NamedTuple
 import numpy as np
 from pydantic import Field, model_validator
 
-from courtside_core.documents import Document, Section, fault
+from courtside_core.documents import Document, Section, fault, readable_version
 from courtside_core.errors import CourtsideError
 from courtside_core.pose import Floats
 from courtside_core.vectors import Vec3
@@ -20,6 +20,7 @@ from courtside_sports.outdoors.terrain import Elevation, Terrain
 from courtside_sports.outdoors.weather import Spot
 from courtside_sports.pictures import fade
 
+VERSION = 1
 MOST_HOLES = 18
 FRINGE_M = 1.5  # round a green, where the grass is a fairway's
 Lie = Literal["green", "fairway", "rough", "sand", "out of bounds"]
@@ -55,7 +56,7 @@ class HolePlan(Section):
 class Plan(Section):
     """The file."""
 
-    version: int = Field(1, ge=1, le=1)
+    version: Annotated[int, readable_version("course", VERSION)] = VERSION
     holes: list[HolePlan] = Field(min_length=1, max_length=MOST_HOLES)
     start: Place | None = None
     """Where x = y = 0 is on Earth."""

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from courtside_core.ball.court import Court, unpack
-from courtside_core.ball.flight import GRAVITY_M_S2
 from courtside_core.ball.impact import rebound
 from courtside_core.ball.model import Air
 from courtside_core.clock import MS, SECOND, TICK_NS
 from courtside_core.pose import Floats
 from courtside_core.vectors import (
+    GRAVITY_M_S2,
     ZERO,
     Vec3,
     across,

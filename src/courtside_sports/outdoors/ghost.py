@@ -11,7 +11,7 @@ import numpy as np
 
 from courtside_core.clock import SECOND
 from courtside_core.pose import Floats
-from courtside_core.vectors import clamp
+from courtside_core.vectors import GRAVITY_M_S2, clamp
 from courtside_sports.outdoors.course import Course
 from courtside_sports.outdoors.weather import Spot
 
@@ -25,7 +25,6 @@ _CATCH_UP_S = 0.6
 _SURGE_S = 8.0
 _RUN_UP_M = 40.0
 _STANDING_M_S, _NEAR_ENOUGH_M = 0.5, 10.0
-_GRAVITY_M_S2 = 9.81
 
 
 class Ghost(NamedTuple):
@@ -58,7 +57,7 @@ class RouteFilter:
         """For someone who sets off from the start at that stamp."""
         self._route, self._half_width_m, self._agility = course.route, course.width_m / 2, agility
         fall = -course.terrain.height(*course.route.at(_RUN_UP_M)[:2]) / _RUN_UP_M
-        pull_m_s2 = _GRAVITY_M_S2 * math.sin(math.atan(max(fall, 0.0)))
+        pull_m_s2 = GRAVITY_M_S2 * math.sin(math.atan(max(fall, 0.0)))
         self._state = np.array([0.0, 0.0, agility.coasting * pull_m_s2])
         self._doubt = np.diag([9.0, 4.0, agility.surge_m_s2**2])
         self._stamp_ns, self._left_m = stamp_ns, 0.0

@@ -10,8 +10,8 @@ from courtside_core.body.skeleton import FEET, HANDS, HEAD, SURE, Skeleton
 from courtside_core.clock import MS, SECOND
 from courtside_core.errors import CourtsideError
 from courtside_core.pose import Floats, Pose
+from courtside_core.vectors import GRAVITY_M_S2
 from courtside_sports.skiing.leaning import FULL_LEAN_RAD, leaning
-from courtside_sports.skiing.skier import GRAVITY_M_S2
 
 Order = dict[str, float]
 

@@ -6,13 +6,23 @@ from typing import NamedTuple
 
 from pydantic import with_config
 
-from courtside_core.vectors import Vec3, across, add_scaled, clamp, cross, dot, norm, sub, unit
+from courtside_core.vectors import (
+    GRAVITY_M_S2,
+    Vec3,
+    across,
+    add_scaled,
+    clamp,
+    cross,
+    dot,
+    norm,
+    sub,
+    unit,
+)
 from courtside_sports.outdoors.ghost import Agility
 from courtside_sports.outdoors.race import FINITE, Racer
 from courtside_sports.outdoors.terrain import Terrain
 from courtside_sports.outdoors.weather import Weather
 
-GRAVITY_M_S2 = 9.80665
 STANDING_M2, TUCKED_M2 = 0.84, 0.46  # drag area, after Hoerner (1965)
 FULL_EDGE_RAD = math.radians(55)
 SIDECUT_M = 13.0
@@ -20,10 +30,8 @@ AGILITY = Agility(wander_m_s=1.4, surge_m_s2=1.1, coasting=0.8, most_m_s2=14.0, 
 
 _FLAT_GRIP, _EDGE_GRIP = 0.3, 1.1  # the edge pressure that holds, as a share of the normal force
 _PLOUGH_FRICTION = 0.45
-_DEEP_SNOW_KG_M, _FRESH_SNOW_KG_M = (
-    1.2,
-    0.04,
-)  # snow resistance over speed squared; the last per mm/h
+_DEEP_SNOW_KG_M = 1.2  # snow resistance over speed squared
+_FRESH_SNOW_KG_M = 0.04  # the same, for each mm/h
 _PUSH_N, _PUSH_W = 220.0, 600.0
 _STEPPING_RAD_S = 1.2  # how fast a skier can turn at a standstill
 _WEATHERVANE_S = 0.4

@@ -9,7 +9,7 @@ beat       `part` is its place in the bar
 from courtside_core.clock import MS
 from courtside_core.names import PLAYERS
 from courtside_core.state import ACT_BUTTON, TRIGGER, Event
-from courtside_core.vectors import ZERO, add_scaled, clamp, norm
+from courtside_core.vectors import GRAVITY_M_S2, ZERO, add_scaled, clamp, norm
 from courtside_sports.game import Game
 from courtside_sports.outdoors.controls import pointer_on, screen_of
 from courtside_sports.outdoors.course import Mark
@@ -18,7 +18,7 @@ from courtside_sports.outdoors.world import STEP_NS, STEP_S, RaceWorld, Worn
 from courtside_sports.skiing.forest import VERGE_M, forest
 from courtside_sports.skiing.leaning import leaning
 from courtside_sports.skiing.pilot import Pilot, pointed
-from courtside_sports.skiing.skier import AGILITY, GRAVITY_M_S2, Skier, Stance, glide
+from courtside_sports.skiing.skier import AGILITY, Skier, Stance, glide
 
 FALL_S = 5.0
 SLIDE_PERIOD_NS = 200 * MS

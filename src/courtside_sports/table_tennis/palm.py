@@ -3,10 +3,10 @@
 import numpy as np
 
 from courtside_core.activity import Tracker
-from courtside_core.ball.flight import GRAVITY_M_S2
 from courtside_core.clock import TICK_NS, TICK_S
 from courtside_core.names import frame_of
 from courtside_core.state import BallState
+from courtside_core.vectors import GRAVITY_M_S2
 
 _WINDOW_TICKS = 20
 _SLOWEST_TOSS_M_S = 1.5  # below this the player is only getting ready

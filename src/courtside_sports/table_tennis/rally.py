@@ -6,9 +6,9 @@ from typing import NamedTuple
 from courtside_core.clock import MS, SECOND
 from courtside_core.names import opponent_of
 from courtside_core.state import BallState, Event
+from courtside_core.vectors import GRAVITY_M_S2
 from courtside_sports.table_tennis.layout import HALF_LENGTH, HALF_WIDTH, TABLE_HEIGHT, side_of
 
-_GRAVITY_M_S2 = 9.81
 LEAST_TOSS_M = 0.16
 MOST_TOSS_LEAN_DEG = 30.0
 MOST_TOSS_SPIN_RAD_S = 20.0
@@ -77,7 +77,7 @@ class Rally:
         if contact.player != self._server:
             return Verdict(self._server, "Obstruction")
         vx, vy, vz = self._toss.velocity
-        if vz < math.sqrt(2 * _GRAVITY_M_S2 * LEAST_TOSS_M):
+        if vz < math.sqrt(2 * GRAVITY_M_S2 * LEAST_TOSS_M):
             return self._against_striker("Toss under 16 cm")
         if math.degrees(math.atan2(math.hypot(vx, vy), vz)) > MOST_TOSS_LEAN_DEG:
             return self._against_striker("Toss not vertical")
@@ -135,4 +135,4 @@ class Rally:
 
 def _seconds_to_apex(upwards_m_s: float) -> float:
     """Against drag, for a ball whose terminal speed is 8 m/s."""
-    return 8.0 / _GRAVITY_M_S2 * math.atan(upwards_m_s / 8.0)
+    return 8.0 / GRAVITY_M_S2 * math.atan(upwards_m_s / 8.0)
