@@ -54,6 +54,8 @@ def test_a_skiing_score_is_the_centre_of_gravity():
         (110, 90, 0, 0, 0, 0), (180, 180, 80, 25, 15, 1), (40, 6)
     )
     scores = [SKIING.score(dict(zip(names, each, strict=True))) for each in postures]
+    together = SKIING.score(*(dict(zip(names, each, strict=True)) for each in postures))
+    assert together == pytest.approx(sum(scores) / len(scores))
     assert scores == pytest.approx([ski_score(*each) for each in postures], abs=0.05)
     assert min(scores) < 25 < 75 < max(scores)
     # The whole bell about 0.9, cut off at 1, has its mean at 0.9 - 0.1 pdf(1) / cdf(1).

@@ -67,25 +67,28 @@ class Technique(NamedTuple):
     inference: Literal["mamdani", "sugeno"]
     tips: Sequence[Tip] = ()
 
-    def score(self, metrics: Metrics) -> float:
-        """From 0 to 100. Mamdani's is a centre of gravity, and Sugeno's a weighted average."""
-        strengths = [self._strength(rule, metrics) for rule in self.rules]
-        if not any(strengths):
-            return 0.0
-        shapes = [self.outcomes[rule.outcome](_OUTPUT) for rule in self.rules]
-        if self.inference == "sugeno":
-            return 100 * float(np.average(_OUTPUT[np.argmax(shapes, axis=1)], weights=strengths))
-        whole = np.minimum(shapes, np.array(strengths)[:, None]).max(axis=0)
-        return 100 * float(skfuzzy.centroid(_OUTPUT, whole / whole.max()))
+    def score(self, *postures: Metrics) -> float:
+        """Their mean, from 0 to 100. A term takes them all at once, for the cost of one."""
+        metrics = {name: np.array([each[name] for each in postures]) for name in self.terms}
+        strengths = np.array([self._strengths(rule, metrics) for rule in self.rules]).T
+        shapes = np.array([self.outcomes[rule.outcome](_OUTPUT) for rule in self.rules])
+        return 100 * sum(self._crisp(shapes, each) for each in strengths) / len(postures)
 
-    def _strength(self, rule: Rule, metrics: Metrics) -> float:
-        return min(
-            max(
-                self.terms[name][term](np.array([metrics[name]]))[0]
-                for term in any_of.split(" or ")
-            )
+    def _strengths(self, rule: Rule, metrics: Mapping[str, Floats]) -> Floats:
+        degrees = [
+            np.max([self.terms[name][term](metrics[name]) for term in any_of.split(" or ")], axis=0)
             for name, any_of in rule.conditions.items()
-        )
+        ]
+        return np.min(degrees, axis=0)
+
+    def _crisp(self, shapes: Floats, strengths: Floats) -> float:
+        """Mamdani's is a centre of gravity, and Sugeno's a weighted average."""
+        if not strengths.any():
+            return 0.0
+        if self.inference == "sugeno":
+            return float(np.average(_OUTPUT[np.argmax(shapes, axis=1)], weights=strengths))
+        whole = np.minimum(shapes, strengths[:, None]).max(axis=0)
+        return float(skfuzzy.centroid(_OUTPUT, whole / whole.max()))
 
 
 class Verdict(NamedTuple):
@@ -116,7 +119,7 @@ class Coach:
             return None
         recent = list(self._recent)
         self._recent.clear()
-        self._scores.append(float(np.mean([self._technique.score(each) for each in recent[::3]])))
+        self._scores.append(self._technique.score(*recent[::3]))
         faults = [
             tip.text
             for tip in self._technique.tips
