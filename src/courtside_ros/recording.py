@@ -44,14 +44,14 @@ class Recording:
         with self._opened(is_new=True) as reader:
             self.start_ns, self.end_ns = reader.start_time, reader.end_time
             self._held = {(each.topic, each.msgtype) for each in reader.connections}
-        found = (self._unpacked(topic, data) for topic, _, data in self.messages([topics.SESSION]))
-        if (session := next(found, None)) is None:
+            found = next(self._selected(reader, [topics.SESSION]), None)
+        if found is None:
             names = sorted({topic for topic, _ in self._held})
             raise CourtsideError(
                 f"{self.path} is no recording of Courtside: it has nothing on /session. "
                 f"Its topics are: {', '.join(names[:12]) or 'none'}{', ...' * (len(names) > 12)}"
             )
-        self.session: str = session.data
+        self.session: str = self._unpacked(topics.SESSION, found[2]).data
         try:
             self.game = from_session(self.session)
         except CourtsideError as error:
@@ -71,12 +71,8 @@ class Recording:
         self, wanted: Iterable[Topic], from_ns: int | None = None, until_ns: int | None = None
     ) -> Iterator[tuple[Topic, int, bytes]]:
         """In the order in which they were received, each with that time."""
-        by_name = {topic.name: topic for topic in wanted if self.holds(topic)}
         with self._opened() as reader:
-            if connections := [each for each in reader.connections if each.topic in by_name]:
-                found = bag_limits.messages_in(reader, connections, from_ns, until_ns)
-                for connection, received_ns, data in found:
-                    yield by_name[connection.topic], received_ns, data
+            yield from self._selected(reader, wanted, from_ns, until_ns)
 
     def passages(self) -> Iterator[Passage]:
         """The first is what had been committed when the recording began."""
@@ -94,6 +90,14 @@ class Recording:
                 due_ns = received_ns + _PASSAGE_NS
                 yield from queues.passages(received_ns - _READ_AHEAD_NS)
         yield from queues.passages(None)
+
+    def _selected(
+        self, reader: Reader, wanted: Iterable[Topic], *span_ns: int | None
+    ) -> Iterator[tuple[Topic, int, bytes]]:
+        by_name = {topic.name: topic for topic in wanted if self.holds(topic)}
+        if connections := [each for each in reader.connections if each.topic in by_name]:
+            for on, received_ns, data in bag_limits.messages_in(reader, connections, *span_ns):
+                yield by_name[on.topic], received_ns, data
 
     def _take(self, topic: Topic, received_ns: int, data: bytes, queues: "_Queues") -> None:
         if topic in (topics.TF, topics.TF_STATIC):
