@@ -1,7 +1,7 @@
 """The command line. Each command imports what it needs, so that --help is quick."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -111,9 +111,17 @@ _Sport = Annotated[str, typer.Option(metavar="NAME", help="Whose ball and court.
 _OpenTable = Annotated[
     bool, typer.Option("--open-table", help="Make the table an endless plane with no net.")
 ]
-_RigFile = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Take the coefficients and air from this rig.")
-]
+_AirRig = Annotated[str, typer.Option(help="Take the coefficients and air from this rig.")]
+
+
+def _court(sport: str, open_table: bool, rig: str) -> Any:
+    from courtside_sports.shots import load_court
+
+    if not rig:
+        return load_court(sport, open_table=open_table)
+    from courtside_ros.arguments import find_rig
+
+    return load_court(sport, open_table=open_table, rig=find_rig(rig))
 
 
 @app.command()
@@ -121,13 +129,12 @@ def predict(
     file: Annotated[Path, typer.Argument(help="CSV of x y z vx vy vz wx wy wz, and perhaps t.")],
     sport: _Sport = "table_tennis",
     open_table: _OpenTable = False,
-    rig: _RigFile = None,
+    rig: _AirRig = "",
 ) -> None:
     """Print where each shot lands, and where it is at its time t, as CSV."""
     from courtside_cli.predict import print_predictions
-    from courtside_sports.shots import load_court
 
-    print_predictions(load_court(sport, open_table=open_table, rig=rig), file)
+    print_predictions(_court(sport, open_table, rig), file)
 
 
 @app.command()
@@ -135,16 +142,15 @@ def fit(
     file: Annotated[Path, typer.Argument(help="CSV of t x y z, and perhaps flight.")],
     sport: _Sport = "table_tennis",
     open_table: _OpenTable = False,
-    rig: _RigFile = None,
+    rig: _AirRig = "",
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the residuals: a new PNG, SVG or PDF.")
     ] = None,
 ) -> None:
     """Print the start state and spin that explain each measured flight, as CSV."""
     from courtside_cli.fit import print_fits
-    from courtside_sports.shots import load_court
 
-    print_fits(load_court(sport, open_table=open_table, rig=rig), file, plot)
+    print_fits(_court(sport, open_table, rig), file, plot)
 
 
 app.add_typer(bag_commands.app)
