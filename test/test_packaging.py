@@ -4,12 +4,14 @@ import re
 from importlib import metadata
 from pathlib import Path
 
+import pytest
 import yaml
 from catkin_pkg.package import parse_package
 
+from courtside_core.errors import CourtsideError
 from courtside_ros import topics
 from courtside_ros.arguments import Arguments, described
-from courtside_sports.game import ACTIVITIES
+from courtside_sports.game import ACTIVITIES, load_activity
 
 ROOT = Path(__file__).parents[1]
 TOPICS = [value for value in vars(topics).values() if isinstance(value, topics.Topic)]
@@ -70,3 +72,16 @@ def test_the_rviz_layout_shows_topics_that_exist():
     }
     assert "/markers" in shown
     assert shown <= {topic.of(player).name for topic in TOPICS for player in (1, 2)}
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert not [page for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme]
+
+
+def test_a_labs_activity_that_cannot_be_imported_names_what_is_missing(tmp_path, monkeypatch):
+    (tmp_path / "my_lab").mkdir()
+    (tmp_path / "my_lab/darts.py").write_text("import dartboard_driver")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(CourtsideError, match="no module 'dartboard_driver' is installed"):
+        load_activity("my_lab.darts")

@@ -40,8 +40,9 @@ def load_activity(name: str) -> ModuleType:
     try:
         if "." in name.strip(".") and hasattr(activity := import_module(name), "STATIONS"):
             return activity
-    except ModuleNotFoundError:
-        pass
+    except ModuleNotFoundError as error:
+        reason = f"no module '{error.name}' is installed or on PYTHONPATH"
+        raise CourtsideError(f"cannot import the activity '{name}': {reason}") from None
     raise CourtsideError(f"there is no activity '{name}'. {not_one_of(name, ACTIVITIES)}")
 
 
