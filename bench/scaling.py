@@ -4,6 +4,7 @@ The inputs are made here, from a seed. A command is timed whole, start-up includ
 lesser of two runs, so that compiling and first imports do not count.
 """
 
+import json
 import resource
 import subprocess
 import sys
@@ -71,6 +72,20 @@ def on_course(activity, path):
     play(activity, course=str(path))
 
 
+def race(folder, length_m):
+    game = Game.load("skiing", seats={1: "bot"}, course=str(inputs.route(folder, length_m)))
+    (rehearsal := Rehearsal(game)).play(5)
+    return game.board(), rehearsal
+
+
+def draw_map(given):
+    """What /api/course answers, and /api/race for five seconds."""
+    board, at = given
+    json.dumps(board.plan())
+    for _ in range(100):
+        json.dumps(board.standing(at.world.snapshot(), at.rules.state, at.now_ns))
+
+
 _REPORT = command("study", "report", "FILE", "--out", "NEW")
 CASES = {  # the smaller size, its unit, what makes the input, and what is timed
     "predict": (10_000, "shots", inputs.shots_csv, command("predict", "FILE")),
@@ -79,6 +94,12 @@ CASES = {  # the smaller size, its unit, what makes the input, and what is timed
     "resimulate": (40, "s of play", inputs.bag, command("resimulate", "FILE", "--check")),
     "export": (40, "s of play", inputs.bag, command("export", "FILE", "--out", "NEW")),
     "analyze": (40, "s of play", inputs.bag, command("analyze", "FILE", "--out", "NEW")),
+    **{
+        f"{words[0]}, {name}": (20, "s of play", make, command(*words))
+        for name in ("tennis", "golf", "skiing")
+        for make in [partial(inputs.bag, activity=name)]
+        for words in (("resimulate", "FILE", "--check"), ("export", "FILE", "--out", "NEW"))
+    },
     "score": (40, "s of play", inputs.bag, command("score", "FILE", "FILE", "3")),
     "shots": (40, "s of play", inputs.bag, command("shots", "FILE", "3")),
     "recover": (40, "s of play", inputs.bag, command("recover", "FILE")),
@@ -105,6 +126,7 @@ CASES = {  # the smaller size, its unit, what makes the input, and what is timed
     "file: PCD, text": (30_000, "points", inputs.pcd, read_frame),
     "file: URDF with STL": (20_000, "triangles", inputs.urdf, lambda p: read_urdf(p, Path)),
     "file: MJCF": (6, "bodies", inputs.mjcf, lambda p: play("workbench", model=str(p))),
+    "console: race map": (800, "m", race, draw_map),
     "console: study state": (30, "people", inputs.study, lambda s: page(s, "/api/study/state", {})),
     "console: a visit": (30, "people", inputs.study, visit),
     "console: report": (30, "people", inputs.study, lambda s: page(s, "/report")),

@@ -65,8 +65,12 @@ def flights_csv(folder, count):
     return _table(folder / "flights.csv", "flight,t,x,y,z", np.vstack(rows))
 
 
-def bag(folder, seconds):
-    game = Game.load(seats={1: "bot", 2: "bot"}, seed=SEED, best_of=99)
+def bag(folder, seconds, activity="table_tennis"):
+    settings = {
+        "table_tennis": {"best_of": 99},
+        "skiing": {"course": str(route(folder, 20 * seconds))},
+    }
+    game = Game.load(activity, seats={1: "bot", 2: "bot"}, seed=SEED, **settings.get(activity, {}))
     return write_bag(folder / "bag", rehearsed(game, seconds))
 
 

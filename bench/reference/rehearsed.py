@@ -24,6 +24,8 @@ class _Filmed:
     def __init__(self, game: Game, player: int, samples: list[Transform]) -> None:
         self._bot, self._player, self._samples = game.bot(player), player, samples
         self.see, self.hear = self._bot.see, self._bot.hear
+        if hasattr(self._bot, "watch"):
+            self.watch = self._bot.watch
 
     def posture(self, stamp_ns: int):
         posture, station = self._bot.posture(stamp_ns), frame_of(self._player, "station")
