@@ -1,3 +1,4 @@
+import csv
 import math
 from functools import cache
 
@@ -10,6 +11,7 @@ from bench.__main__ import DATA
 from courtside_core.ball.batch import predict
 from courtside_core.clock import SECOND
 from courtside_core.errors import CourtsideError
+from courtside_core.passage import Passage
 from courtside_core.pose import Pose
 from courtside_core.state import BallState, Event, MatchState, Pointer, Posture
 from courtside_core.vectors import conjugate, rotate, turn_between
@@ -25,6 +27,7 @@ from courtside_sports.outdoors.weather import Weather
 from courtside_sports.outdoors.words import from_words
 from courtside_sports.rehearsal import Rehearsal
 from courtside_sports.shots import load_court
+from courtside_study.play.export import Export
 
 RADIUS_M = 0.02135
 CALM = Weather(20.0, 0.0)
@@ -364,3 +367,19 @@ def test_a_bad_course_is_named_with_its_fault(tmp_path, change, fault):
     (path := tmp_path / "mine.yaml").write_text(PITCH.replace(*change))
     with pytest.raises(CourtsideError, match=f"mine.yaml.*{fault}"):
         Game.load("golf", course=str(path))
+
+
+def test_an_export_follows_a_ball_through_the_wind_to_its_bounce(pitch, tmp_path):
+    game = Game.load("golf", seats={1: "bot", 2: "bot"}, course=pitch, weather="wind")
+    play = Rehearsal(game)
+
+    def bounces():
+        return [e.ball for e in play.events if e.kind == "contact" and e.subject != "racquet"]
+
+    play.play(30, until=bounces)
+    whole = Passage(play.now_ns, play.events, play.journal, [], [], play.frames)
+    Export(game.world(), None, {}, 0).write([whole], tmp_path)
+    with (tmp_path / "tracks.csv").open(encoding="utf-8-sig") as file:
+        rows = [row for row in csv.DictReader(file) if row["object"].startswith("ball")]
+    last = [row for row in rows if float(row["stamp_s"]) < bounces()[0].stamp_ns / 1e9][-1]
+    assert math.dist([float(last[axis]) for axis in "xyz"], bounces()[0].position) < 0.3

@@ -1,6 +1,7 @@
 """A recording as three tidy tables: strokes, contacts and tracks."""
 
 import math
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -103,14 +104,23 @@ class Export:
             yield (row_format * len(table) % tuple(table.ravel().tolist())).replace("nan", "")
 
     def _balls(self, passage: Passage, stamps: Stamps) -> Iterator[tuple[str, Stamps, Floats]]:
-        """Between two events a ball flies freely, so its path follows from the first of them."""
+        """Between two events a ball flies freely, so its path follows from the first of them.
+
+        The world hears the journal, since a path may depend on that, as it does on the wind.
+        """
+        commands = deque(passage.journal)
         for event in passage.events:
+            while commands and commands[0].stamp_ns <= event.stamp_ns:
+                self._world.apply(commands.popleft())
             if (ball := event.ball) and event.kind in ("launch", "contact"):
                 if ball.id in self._flights:
                     yield self._flown(ball.id, stamps[stamps < ball.stamp_ns])
                     del self._flights[ball.id]
-                if not (ball.removed or ball.held_by):
-                    self._flights[ball.id] = ball.stamp_ns, self._world.forecast(ball)
+                path = () if ball.removed or ball.held_by else self._world.forecast(ball)
+                if len(path) > 1:  # a racer, or a body on the workbench, has no flight
+                    self._flights[ball.id] = ball.stamp_ns, np.asarray(path)
+        for command in commands:
+            self._world.apply(command)
         yield from (self._flown(ball, stamps) for ball in self._flights)
 
     def _flown(self, ball: int, stamps: Stamps) -> tuple[str, Stamps, Floats]:
