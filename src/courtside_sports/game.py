@@ -40,8 +40,9 @@ def load_activity(name: str) -> ModuleType:
     try:
         if "." in name.strip(".") and hasattr(activity := import_module(name), "STATIONS"):
             return activity
-    except ModuleNotFoundError:
-        pass
+    except ModuleNotFoundError as error:
+        reason = f"no module '{error.name}' is installed or on PYTHONPATH"
+        raise CourtsideError(f"cannot import the activity '{name}': {reason}") from None
     raise CourtsideError(f"there is no activity '{name}'. {not_one_of(name, ACTIVITIES)}")
 
 
@@ -177,8 +178,9 @@ class Game:
         return self._part("sounds").Sounds(self) if self._has("sounds") else Sounds()
 
     def board(self) -> "Board":
-        races = "courtside_sports.outdoors.board"
-        return (import_module(races) if self.is_race else self._part("board")).Board(self)
+        if self._has("board"):
+            return self._part("board").Board(self)
+        return import_module("courtside_sports.outdoors.board").Board(self)
 
     def senses(self) -> "Senses":
         return self._part("senses").Senses(self)
