@@ -8,6 +8,7 @@ import os
 import signal
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -23,20 +24,25 @@ def run(data: Path) -> dict:
     with tempfile.TemporaryDirectory() as out, live_game(f"record:={out}/bag") as game:
         game.wait_for(lambda: sum(game.match.score) and game.reports.keys() >= {*game.processes()})
         silence_s = _longest_silence_s(game)
-        back_s, points = {}, [_points(game)]
-        for name in game.processes():
-            back_s[name] = _kill(game, name)
-            points.append(_points(game))
+        states: list = []
+        game.listen(topics.MATCH_STATE._replace(qos=topics.latched(100)), states.append)
+        back_s = {name: _kill(game, name) for name in game.processes()}
+        game.wait_for_a_rally()
     return {
         "slowest_s": max(back_s.values()),
-        "score_survived": points == sorted(points),
+        "score_survived": never_fell(states),
         "back_s": back_s,
         "longest_silence_while_frozen_s": silence_s,
     }
 
 
-def _points(game: LiveGame) -> tuple[int, int]:
-    return sum(game.match.games), sum(game.match.score)
+def never_fell(states: list) -> bool:
+    """Of match states. The points start again only after a game has been won."""
+    return all(
+        min(np.subtract(now.games, before.games)) >= 0
+        and (min(np.subtract(now.score, before.score)) >= 0 or max(before.score) >= 11)
+        for before, now in pairwise(states)
+    )
 
 
 def _kill(game: LiveGame, name: str) -> float:

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from std_msgs.msg import String
@@ -24,7 +23,6 @@ from courtside_core.state import Event
 from courtside_ros import messages, topics, wire
 from courtside_ros.arguments import resolve
 from courtside_ros.graph import prepare
-from courtside_ros.main_loop import start_ros
 from courtside_ros.recording import Recording
 from courtside_sports.game import Game
 from courtside_study.play.coaching import Lesson, Mark
@@ -145,18 +143,14 @@ def run_coach(
         raise CourtsideError("a lesson is free play, so it takes no other mode")
     launch = resolve(recording.game.name, given)
     with Supervisor(prepare(launch), log_level="warn", output=sys.stderr) as supervisor:
-        start_ros([], launch.sites.opening)
-        coach, executor = Coach(launch.game, lesson, player, interval_s), SingleThreadedExecutor()
+        coach = supervisor.join(lambda: Coach(launch.game, lesson, player, interval_s))
+        executor = SingleThreadedExecutor()
         coach.count = count or coach.count
         executor.add_node(coach)
         write_rows(sys.stdout, [("ball", "outcome", *Mark._fields)])
-        try:
-            while not (coach.is_done or supervisor.stopping.is_set()):
-                executor.spin_once(timeout_sec=0.1)
-                supervisor.tend()
-        finally:
-            coach.destroy_node()
-            rclpy.shutdown()
+        while not (coach.is_done or supervisor.stopping.is_set()):
+            executor.spin_once(timeout_sec=0.1)
+            supervisor.tend()
     if scores := coach.scores:
         print(f"Mean score of {len(scores)}: {sum(scores) / len(scores):.0f}", file=sys.stderr)
     return int(supervisor.failed)

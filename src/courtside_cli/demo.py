@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import rclpy
 from rclpy.executors import SingleThreadedExecutor
 
 from courtside_cli.spectator import Spectator
@@ -13,7 +12,6 @@ from courtside_core.errors import CourtsideError
 from courtside_core.names import PLAYERS
 from courtside_ros.arguments import has_display, new_recording_folder, resolve
 from courtside_ros.graph import prepare
-from courtside_ros.main_loop import start_ros
 
 _LONGEST_START_S = 180.0
 _LONGEST_EXPOSURE_S = 15.0
@@ -33,8 +31,8 @@ def run_demo(
 
     with Supervisor(graph, log_level="warn") as supervisor:
         print("Starting the nodes. The first start also compiles, which takes longer.", flush=True)
-        start_ros([])
-        spectator = Spectator(pictures, from_the_partner=launch.game.draws_actors)
+        from_the_partner = launch.game.draws_actors
+        spectator = supervisor.join(lambda: Spectator(pictures, from_the_partner=from_the_partner))
         executor = SingleThreadedExecutor()
         executor.add_node(spectator)
 
@@ -48,16 +46,12 @@ def run_demo(
                 supervisor.tend()
             return True
 
-        try:
-            if not watch(_LONGEST_START_S, lambda: spectator.match.phase != "waiting"):
-                raise CourtsideError(f"play did not begin within {_LONGEST_START_S:.0f} s")
-            print("Play has begun.", flush=True)
-            watch(seconds, lambda: spectator.match.phase == "over" and not with_window)
-            spectator.take_remaining_pictures()
-            watch(_LONGEST_EXPOSURE_S, lambda: all(map(Path.exists, pictures.values())))
-        finally:
-            spectator.destroy_node()
-            rclpy.shutdown()
+        if not watch(_LONGEST_START_S, lambda: spectator.match.phase != "waiting"):
+            raise CourtsideError(f"play did not begin within {_LONGEST_START_S:.0f} s")
+        print("Play has begun.", flush=True)
+        watch(seconds, lambda: spectator.match.phase == "over" and not with_window)
+        spectator.take_remaining_pictures()
+        watch(_LONGEST_EXPOSURE_S, lambda: all(map(Path.exists, pictures.values())))
 
     for kind, path in (("Bag", out / "bag"), *(("Picture", path) for path in pictures.values())):
         if path.exists():

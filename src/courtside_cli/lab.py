@@ -82,16 +82,15 @@ def hardware_launch(rig: str) -> Launch:
 @contextmanager
 def open_lab(launch: Launch, kinds: tuple[str, ...], *, may_join: bool = False) -> Iterator[Lab]:
     """Starts those kinds of node or, with `may_join`, watches a running game's."""
-    with ExitStack() as stack:
-        supervisor = None
-        if not (may_join and is_game_running()):
-            graph = prepare(launch)
-            nodes = [node for node in graph.nodes if node.executable.removesuffix("_node") in kinds]
-            supervisor = stack.enter_context(
-                Supervisor(replace(graph, nodes=nodes), log_level="error")
-            )
+    if may_join and is_game_running():
         start_ros([], launch.sites.opening)
-        stack.callback(rclpy.shutdown)
-        lab = Lab(launch, supervisor)
-        stack.callback(lab.destroy_node)
-        yield lab
+        with ExitStack() as stack:
+            stack.callback(rclpy.shutdown)
+            lab = Lab(launch, None)
+            stack.callback(lab.destroy_node)
+            yield lab
+        return
+    graph = prepare(launch)
+    nodes = [node for node in graph.nodes if node.executable.removesuffix("_node") in kinds]
+    with Supervisor(replace(graph, nodes=nodes), log_level="error") as supervisor:
+        yield supervisor.join(lambda: Lab(launch, supervisor))

@@ -15,7 +15,6 @@ from courtside_core.errors import CourtsideError
 from courtside_core.names import PLAYERS
 from courtside_ros import messages, replay, topics
 from courtside_ros.arguments import has_display
-from courtside_ros.main_loop import start_ros
 from courtside_ros.recording import Recording
 
 _CLOCK_PERIOD_S = 1 / 120
@@ -91,16 +90,11 @@ def run_replay(
             supervisor.tend()
             return not supervisor.stopping.is_set()
 
-        start_ros([], graph.network)
-        player = Player(recording)
-        try:
-            player.wait_for({node.name for node in graph.nodes}, carries_on)
-            print(f"Playing {length_s - start_s:.1f} s of {recording.path}", flush=True)
-            while carries_on():
-                player.play(recording.start_ns + to_ns(start_s), speed, carries_on)
-                if not loop:
-                    break
-        finally:
-            player.destroy_node()
-            rclpy.shutdown()
+        player = supervisor.join(lambda: Player(recording))
+        player.wait_for({node.name for node in graph.nodes}, carries_on)
+        print(f"Playing {length_s - start_s:.1f} s of {recording.path}", flush=True)
+        while carries_on():
+            player.play(recording.start_ns + to_ns(start_s), speed, carries_on)
+            if not loop:
+                break
     return int(supervisor.failed)

@@ -6,7 +6,6 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Mapping
-from importlib import import_module
 from multiprocessing.process import BaseProcess
 from typing import IO
 
@@ -26,7 +25,6 @@ def fork_node(
 
     Neither DDS nor OpenGL survives a fork, so this process must not have started either.
     """
-    import_module("courtside_ros.main_loop")
     FrameTree.warm_up()
 
     def run() -> None:

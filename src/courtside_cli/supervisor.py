@@ -6,17 +6,24 @@ import sys
 import threading
 import time
 from collections import Counter
+from collections.abc import Callable
+from contextlib import ExitStack
 from multiprocessing.process import BaseProcess
-from typing import IO
+from typing import IO, TypeVar
+
+import rclpy
+from rclpy.node import Node
 
 from courtside_cli.processes import fork_node, start_program
 from courtside_core.errors import CourtsideError
 from courtside_ros.arguments import Launch
 from courtside_ros.graph import MOST_RESTARTS, RESTART_DELAY_S, Graph, NodeDescription, prepare
 from courtside_ros.installation import PACKAGE, prefix
+from courtside_ros.main_loop import start_ros
 from courtside_ros.signals import on_stop_signal
 
 _GRACE_S = 10.0  # as long as ros2 launch waits; DDS can hold a publisher for 3 s as readers leave
+_Own = TypeVar("_Own", bound=Node)
 
 
 class Supervisor:
@@ -30,6 +37,7 @@ class Supervisor:
         self._processes: dict[str, BaseProcess] = {}
         self._restarts: Counter[str] = Counter()
         self._restart_at_s: dict[str, float] = {}
+        self._own_node = ExitStack()
 
     def __enter__(self) -> "Supervisor":
         on_stop_signal(self.stopping.set)
@@ -54,6 +62,15 @@ class Supervisor:
             status = process.exitcode
             if status and not self.failed and name not in (*self._restart_at_s, "viewer"):
                 self._fail(f"{name} did not stop cleanly (status {status})")
+        self._own_node.close()
+
+    def join(self, make_node: Callable[[], _Own]) -> _Own:
+        """A node in this process. It leaves last, for the reason in courtside_ros.leaving."""
+        start_ros([], self._graph.network)
+        self._own_node.callback(rclpy.shutdown)
+        node = make_node()
+        self._own_node.callback(node.destroy_node)
+        return node
 
     def tend(self) -> None:
         """Restart whatever has died."""

@@ -13,9 +13,12 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from courtside_core.rig.network import Network
+from courtside_ros.leaving import exiting_after
 from courtside_ros.network import plan_network
 from courtside_ros.node import Node, TimeWentBack
 from courtside_ros.signals import on_stop_signal
+
+_LONGEST_GOODBYE_S = 2
 
 
 def start_ros(arguments: list[str] | None = None, opened: Network | None = None) -> None:
@@ -78,7 +81,8 @@ class _Life:
             self._started.set()
             self._stopping.set()
             self.node.close()
-            self.node.destroy_node()
+            with exiting_after(_LONGEST_GOODBYE_S):
+                self.node.destroy_node()
         return False
 
     def _work(self) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from bench.recovery import never_fell
 from courtside_ros import topics
 from probe import statuses
 
@@ -73,7 +74,7 @@ def test_play_and_the_score_survive_the_freezing_and_the_death_of_nodes(courtsid
     graph = courtside("launch", "table_tennis", *arguments)
     probe.wait_for(lambda: states and sum(states[-1].score), "a point")
     nodes = {n: pid for pid, c in graph.group().items() for n in re.findall(r"__node:=(\w+)", c)}
-    assert len(nodes) == 9
+    assert len(nodes) == 10
 
     for frozen in ("player1_render", "recorder"):
         os.kill(nodes[frozen], signal.SIGSTOP)
@@ -82,20 +83,19 @@ def test_play_and_the_score_survive_the_freezing_and_the_death_of_nodes(courtsid
     for frozen in ("player1_render", "recorder"):
         os.kill(nodes[frozen], signal.SIGCONT)
 
-    segments = set()
-    for name, pid in nodes.items():
-        probe.wait_for(lambda: states[-1].phase == "rally", f"a rally before {name} dies")
-        segments |= {
-            *re.findall(r"/dev/shm/fastrtps_\w{16}", Path(f"/proc/{pid}/maps").read_text())
-        }
-        os.kill(pid, signal.SIGKILL)
-        probe.wait_for(lambda name=name: f"{name} ended" in graph.output, f"{name}'s restart")
+    segments, essential = set(), ("physics", "referee", "tracker", "sim")
+    for names in (*({name} for name in essential), nodes.keys() - essential):
+        probe.wait_for(lambda: states[-1].phase == "rally", f"a rally before {names} die")
+        for name in names:
+            maps = Path(f"/proc/{nodes[name]}/maps").read_text()
+            segments |= {*re.findall(r"/dev/shm/fastrtps_\w{16}", maps)}
+            os.kill(nodes[name], signal.SIGKILL)
+        probe.wait_for(lambda n=names: n <= {*re.findall(r"(\w+) ended", graph.output)}, "restarts")
         del reports[:]
-        probe.wait_for(lambda name=name: name in statuses(reports), f"{name} to report")
+        probe.wait_for(lambda n=names: n <= statuses(reports).keys(), f"{names} to report")
     del contacts[:]
     probe.wait_for(lambda: sum(contact.player > 0 for contact in contacts) > 1, "a return")
-    totals = [(sum(state.games), sum(state.score)) for state in states]
-    assert totals == sorted(totals)
+    assert never_fell(states)
     assert graph.interrupt() == 0
     probes = Path("/proc/self/maps").read_text()
     assert segments and not [s for s in segments if Path(s).exists() and s not in probes]
