@@ -1,10 +1,13 @@
 """The frames, nodes and topics that more than one package must name."""
 
+from functools import lru_cache
+
 ARENA = "arena"
 PLAYERS = (1, 2)
 ACTED_SKELETON = "/playerN/body/acted"
 
 
+@lru_cache(maxsize=256)
 def frame_of(player: int, part: str) -> str:
     """A player's `station`, `head`, `racquet` or free `hand`."""
     return f"player{player}/{part}"

@@ -58,6 +58,8 @@ class Node(rclpy.node.Node):
         self._refusals: dict[str, tuple[float, str]] = {}
         self._reported_s = time.monotonic()
         self._latest_ns = 0
+        self._is_simulated = self.get_parameter("use_sim_time").value  # quicker than any lookup
+        self.add_post_set_parameters_callback(self._note_the_clock)
 
     def start(self) -> None:
         about = "Show a recorded game: a bag, or /session to wait for one that is playing."
@@ -90,7 +92,7 @@ class Node(rclpy.node.Node):
         return [], {}
 
     def now_ns(self) -> int:
-        now_ns = self.get_clock().now().nanoseconds if self._use_sim_time() else time.time_ns()
+        now_ns = self.get_clock().now().nanoseconds if self._is_simulated else time.time_ns()
         now_ns += self.clock_offset_ns
         if now_ns < self._latest_ns - LEAST_JUMP_NS and not self.follows_time_back:
             raise TimeWentBack
@@ -192,9 +194,8 @@ class Node(rclpy.node.Node):
     def own_camera(self) -> str:
         return self._fixed_parameter("camera", "", "One of the player's more_cameras, or none.")
 
-    def _use_sim_time(self) -> bool:
-        """Quicker than asking the clock."""
-        return self.get_parameter("use_sim_time").value
+    def _note_the_clock(self, _: object) -> None:
+        self._is_simulated = self.get_parameter("use_sim_time").value
 
     def _join_the_timeline(self) -> None:
         heard = threading.Event()

@@ -25,6 +25,7 @@ class PlayerButtons:
         self._publisher = node.publisher(topics.JOY.of(player))
         self._lock = threading.Lock()
         self._held: dict[str, int] = {}
+        self._wand: Buttons | None = None
         self._stick = 0.0, 0.0
         self._published = 0, self._stick
         racquet, dwells = rig.players[player].racquet, rig.players[player].dwell
@@ -40,8 +41,9 @@ class PlayerButtons:
             node.subscribe(topics.MATCH_STATE, self._on_match)
 
     def from_wand(self, wand: Buttons) -> None:
-        self._stick = wand.stick
-        self._hold("wand", wand.held & (1 << DWELL) - 1)
+        if wand != self._wand:
+            self._wand, self._stick = wand, wand.stick
+            self._hold("wand", wand.held & (1 << DWELL) - 1)
 
     def from_window(self, buttons: list[int]) -> None:
         self._hold("window", sum(bool(down) << bit for bit, down in enumerate(buttons[:BUTTONS])))

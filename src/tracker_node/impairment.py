@@ -31,6 +31,10 @@ class Impairment:
     def next_release_ns(self) -> int:
         return self._held[0][0] + round(self.delay_ms * MS) if self._held else NEVER_NS
 
+    @property
+    def is_idle(self) -> bool:
+        return not (self.delay_ms or self.dropout_percent or self._held)
+
     def take(self, now_ns: int, transforms: list[Transform]) -> None:
         """Time is cut into slots of one dropout's length, and each is lost by chance."""
         if now_ns >= self._slot_ends_ns:

@@ -63,12 +63,15 @@ class TrackerNode(Node):
         waiting: list[Transform] = []
         due_ns = self.now_ns()
         while not stopping.is_set():
+            now_ns, live = self.now_ns(), set()
+            for source in self._sources:  # before the wait, so that no pose waits for it
+                source.connection.tend(now_ns)
+                live |= source.live_frames(now_ns)
             wake_ns = min([due_ns, *(each.next_release_ns for each in self._impairments.values())])
-            transforms, wands = poll(self._sources, self, wake_ns - self.now_ns())
+            transforms, wands = poll(self._sources, self, wake_ns - now_ns)
             now_ns = self.now_ns()
             waiting += transforms
-            missing = {frame for source in self._sources for frame in source.live_frames(now_ns)}
-            missing -= {transform.child for transform in waiting}
+            missing = live - {transform.child for transform in waiting}
             if waiting and missing:
                 due_ns = min(due_ns, now_ns + _STRAGGLER_NS)
             if now_ns >= due_ns or (waiting and not missing):
@@ -115,6 +118,9 @@ class TrackerNode(Node):
                 setattr(self._impairments[player], name, parameter.value)
 
     def _hand_over(self, now_ns: int, transforms: list[Transform]) -> None:
+        if all(impairment.is_idle for impairment in self._impairments.values()):
+            self._publish(transforms)
+            return
         for player, impairment in self._impairments.items():
             impairment.take(now_ns, [t for t in transforms if t.child.startswith(player)])
 

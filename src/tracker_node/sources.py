@@ -3,7 +3,7 @@
 import select
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 
 from courtside_core.clock import MS, SECOND
 from courtside_core.names import frame_of
@@ -39,7 +39,7 @@ class Mount:
     rejected: Counter[str] = field(default_factory=Counter)
     last_rejected: tuple[int, str] = 0, ""
 
-    @property
+    @cached_property
     def frame(self) -> str:
         return frame_of(self.player, self.part)
 
@@ -159,7 +159,7 @@ class Source:
 def poll(
     sources: list[Source], node: Node, timeout_ns: int
 ) -> tuple[list[Transform], list[tuple[int, Buttons]]]:
-    """Wait for news from any source, and keep them all connected."""
+    """Wait for news from any source."""
     connected = [source for source in sources if source.connection.driver]
     readable = select.select(connected, [], [], max(0, timeout_ns) / SECOND)[0]
     now_ns, transforms, buttons = node.now_ns(), [], []
@@ -167,6 +167,4 @@ def poll(
         poses, presses = source.read(now_ns)
         transforms += poses
         buttons += presses
-    for source in sources:
-        source.connection.tend(now_ns)
     return transforms, buttons
