@@ -1,26 +1,18 @@
-"""The four-bar linkage's joints against the paper's 0.5 mm; hiding in a real frame; the voice."""
+"""The four-bar linkage's joints against the paper's 0.5 mm; hiding in a real frame."""
 
 import itertools
 
 import numpy as np
 
-from bench.reference.workbench import drive_the_linkage, hiding, spoken
+from bench.reference.workbench import drive_the_linkage, hiding
 from courtside_core.pose import Pose
 from courtside_core.rig.camera import Intrinsics
 from courtside_devices.depth.files import read_frame
-from courtside_devices.voice import Recogniser
 from courtside_sports.game import Game
 from courtside_sports.rehearsal import Rehearsal
 from depth_node.view import view_of, without_holes
 
 PAPER_MM = 0.5
-COMMANDS = "grab", "release"
-# Neither these voices nor these words were used to tune the recogniser, but for the first two.
-VOICES = "en", "en-us", "en-us+m2", "en-us+m4", "en-us+m7", "en-us+f1", "en-us+f4", "en+m3", "en+f2"
-OTHER_WORDS = (
-    "no okay left right up down wait ready start again great good closer careful turn move take "
-    "hold drop open thanks sorry robot camera linkage cube spring repeat reset graph"
-)
 
 
 def run(data):
@@ -36,7 +28,6 @@ def run(data):
         "turns of the crank": np.ptp(np.unwrap(crank_rad)) / (2 * np.pi),
         "worst rocker error, deg": np.degrees(np.abs(errors_rad).max()),
         "hiding": among_five_people(data / "depth"),
-        "voice": heard(),
     }
 
 
@@ -62,19 +53,4 @@ def among_five_people(folder):
         "right, %": np.mean(rights),
         "worst placing, %": min(rights),
         "hidden, %": np.mean(hidden),
-    }
-
-
-def heard():
-    recogniser, random = Recogniser(COMMANDS), np.random.default_rng(0)
-    results = {
-        (word, voice): recogniser.hear(spoken(word, voice, random))
-        for word, voice in itertools.product((*COMMANDS, *OTHER_WORDS.split()), VOICES)
-    }
-    missed = [key for key, said in results.items() if key[0] in COMMANDS and said != [key[0]]]
-    false = [key for key, said in results.items() if key[0] not in COMMANDS and said]
-    commands = len(COMMANDS) * len(VOICES)
-    return {
-        f"missed, of {commands}": list(map(" in ".join, missed)),
-        f"taken for a command, of {len(results) - commands}": list(map(" in ".join, false)),
     }

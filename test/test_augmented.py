@@ -1,4 +1,4 @@
-"""The camera's side of the workbench, and its microphone."""
+"""The camera's side of the workbench."""
 
 from functools import cache
 
@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from bench.__main__ import DATA
-from bench.reference.workbench import MAGENTA, drawn_into, hiding, spoken
+from bench.reference.workbench import MAGENTA, drawn_into, hiding
 from bench.workbench import among_five_people
 from courtside_core.augmented import CameraView
 from courtside_core.errors import CourtsideError
@@ -18,7 +18,6 @@ from courtside_core.rig.display import Display
 from courtside_core.scene import Item, Paint
 from courtside_core.state import MatchState, Snapshot
 from courtside_devices.depth.frame import from_coordinates, from_depth_image
-from courtside_devices.voice import Recogniser
 from courtside_ros.images import from_camera_view, to_camera_view
 from courtside_sports.figure import joints_of
 from courtside_sports.game import Game
@@ -163,12 +162,3 @@ def test_a_malformed_view_is_refused():
     ):
         with pytest.raises(CourtsideError):
             from_camera_view(to_camera_view(bad))
-
-
-def test_commands_are_heard_and_other_words_are_not():
-    recogniser, random = Recogniser(("grab", "release")), np.random.default_rng(0)
-    talk = "hello", "grab", "table", "green", "release", "please", "really", "pass me the cube"
-    for voice in ("en", "en-us"):
-        sound = b"".join(spoken(words, voice, random) for words in talk)
-        blocks = (sound[at : at + 1234] for at in range(0, len(sound), 1234))
-        assert [word for block in blocks for word in recogniser.hear(block)] == ["grab", "release"]

@@ -1,12 +1,10 @@
-"""Independent answers for the workbench: a linkage's closed form, a ray tracer, and speech."""
+"""Independent answers for the workbench: a linkage's closed form, and a ray tracer."""
 
 import math
 from functools import cache
 
 import numpy as np
-from scipy.signal import resample_poly
 
-from audio_node.speech import speak
 from courtside_core.pose import Pose
 from courtside_core.rig.display import Display, Screen
 from courtside_core.scene import Item, Paint
@@ -75,11 +73,3 @@ def hiding(view, measured_mm, pose, size):
         np.linalg.norm(picture - each, axis=2) for each in (view.colour, np.multiply(255, MAGENTA))
     )
     return (measured_mm / 1000 < enters_m)[judged], (to_real < to_box)[judged]
-
-
-def spoken(text, voice, random):
-    """16-bit sound at 16 kHz, between two pauses, over a quiet room's noise."""
-    sound = np.pad(2 * resample_poly(speak(text, voice), 1, 3), (4000, 8000))
-    return (
-        (32767 * (sound + random.normal(0, 0.002, len(sound))).clip(-1, 1)).astype("<i2").tobytes()
-    )

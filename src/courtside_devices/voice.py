@@ -1,60 +1,87 @@
-"""Spoken commands, by PocketSphinx. A command is an English word that is said on its own."""
+"""Spoken commands, by the Moonshine speech model. A command is an English word said on its own."""
 
-from collections import deque
+import json
+import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from pocketsphinx import Decoder, Endpointer
+import numpy as np
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-RATE_HZ = 16_000
-_LEAD_FRAMES, _LONGEST_FRAMES = 14, 70  # of 30 ms; anything longer is talk
-_RIVALS, _RIVAL_CHANCE = 1500, 1e-5
+from courtside_core.errors import CourtsideError
+from courtside_core.pose import Floats
+from courtside_devices.utterances import RATE_HZ, Utterances
+
+MODEL, FOLDER_VARIABLE = "onnx-community/moonshine-base-ONNX", "COURTSIDE_VOICE_MODEL"
+_FILES = "onnx/encoder_model.onnx", "onnx/decoder_model_merged.onnx", "tokenizer.json"
+_START, _END = 1, 2  # tokens
+_LEAST_CHANCE = 0.15
+_LEAST_CHANCES = {"grab": 0.02}  # the model is never sure of one syllable between two soft stops
 
 
 class Recogniser:
-    """Commands compete with the commonest English words, or any sound would be one of them."""
+    """Asks how likely each command is, since a transcript would favour commoner words."""
 
     def __init__(self, words: Sequence[str]) -> None:
-        self._words, self._unheard = words, b""
-        self._pauses = Endpointer(window=0.21, ratio=0.7, sample_rate=RATE_HZ)
-        self._frames: deque[bytes] = deque(maxlen=_LEAD_FRAMES + _LONGEST_FRAMES)
-        self._spoken_frames = 0
-        self._decoder = decoder = Decoder(loglevel="FATAL", samprate=RATE_HZ, bestpath=False)
-        language, lines = decoder.get_lm(), Path(decoder.config["dict"]).read_text().splitlines()
-        known = sorted((line.split()[0] for line in lines), key=lambda w: -language.prob([w]))
-        rivals = (word for word in known[:_RIVALS] if not word.startswith(tuple(words)))
-        chances = dict.fromkeys(rivals, _RIVAL_CHANCE) | dict.fromkeys(words, 1.0)
-        for word in words:
-            for number, sounds in enumerate(_accents(decoder.lookup_word(word)), 20):
-                decoder.add_word(f"{word}({number})", sounds, False)
-        arcs = [(0, 1, chance, word) for word, chance in chances.items()]
-        decoder.add_fsg("one word", decoder.create_fsg("one word", 0, 1, arcs))
-        decoder.activate_search("one word")
+        self._utterances = Utterances()
+        self._encoder, self._decoder, tokens = _load()
+        self._spellings = {word: _spellings_of(word, tokens) for word in words}
+        self._endings = [_END, *(tokens[mark] for mark in ".,!?")]
+        self._no_past = {"use_cache_branch": np.array([False])} | {
+            past.name: np.zeros((0, past.shape[1], 1, past.shape[3]), np.float32)
+            for past in self._decoder.get_inputs()
+            if past.name.startswith("past")
+        }
 
     def hear(self, samples: bytes) -> list[str]:
         """From 16-bit sound in blocks of any size: the commands that have just ended."""
-        said, size = [], self._pauses.frame_bytes
-        self._unheard += samples
-        while len(self._unheard) >= size:
-            frame, self._unheard = self._unheard[:size], self._unheard[size:]
-            self._frames.append(frame)
-            self._pauses.process(frame)
-            spoken = self._spoken_frames
-            self._spoken_frames = spoken + 1 if self._pauses.in_speech else 0
-            if not self._pauses.in_speech and 0 < spoken < _LONGEST_FRAMES:
-                said += self._command_in(b"".join(list(self._frames)[-spoken - _LEAD_FRAMES :]))
-        return said
+        sounds = self._utterances.ending_in(samples)
+        return [word for sound in sounds if (word := self._command_in(sound))]
 
-    def _command_in(self, speech: bytes) -> list[str]:
-        self._decoder.start_utt()
-        self._decoder.process_raw(speech, full_utt=True)
-        self._decoder.end_utt()
-        heard = self._decoder.hyp()
-        return [heard.hypstr] if heard and heard.hypstr in self._words else []
+    def _command_in(self, sound: Floats) -> str | None:
+        padded = np.pad(sound, RATE_HZ // 4).astype(np.float32)  # it learnt from longer clips
+        (encoded,) = self._encoder.run(None, {"input_values": padded[None]})
+        first = self._chances_after([_START], encoded)
+        first /= np.delete(first, _END).sum()  # given that anything was said
+        word = max(self._spellings, key=lambda word: first[self._spellings[word]].sum())
+        spellings = self._spellings[word]
+        second = self._chances_after([_START, spellings[0]], encoded)
+        alone = second[self._endings + spellings].sum()  # the model often writes a lone word twice
+        chance = first[spellings].sum() * alone
+        return word if chance > _LEAST_CHANCES.get(word, _LEAST_CHANCE) else None
+
+    def _chances_after(self, tokens: list[int], encoded: Floats) -> Floats:
+        given = {"input_ids": np.array([tokens]), "encoder_hidden_states": encoded}
+        logits = self._decoder.run(["logits"], given | self._no_past)[0][0, -1].astype(float)
+        return np.exp(logits - np.logaddexp.reduce(logits))
 
 
-def _accents(american: str) -> list[str]:
-    """With a British short a, and with a last consonant that is sounded out."""
-    ways = [american, american.replace("AE", "AA")]
-    ways += [f"{way} AH" for way in ways if way.endswith((" B", " D", " G"))]
-    return sorted(set(ways) - {american})
+def _spellings_of(word: str, tokens: dict[str, int]) -> list[int]:
+    known = [tokens[way] for way in (f"▁{word.title()}", f"▁{word}") if way in tokens]
+    if not known:
+        raise CourtsideError(f"'{word}' is too rare a word to be a spoken command")
+    return known
+
+
+def _load() -> tuple[Any, Any, dict[str, int]]:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or it reports to its maker, from its import on
+    import onnxruntime
+
+    folder = os.environ.get(FOLDER_VARIABLE)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    try:
+        *networks, tokenizer = (Path(folder, name) if folder else _fetch(name) for name in _FILES)
+        encoder, decoder = (onnxruntime.InferenceSession(path, options) for path in networks)
+        return encoder, decoder, json.loads(tokenizer.read_bytes())["model"]["vocab"]
+    except Exception as error:  # neither library's errors have a narrower base
+        raise CourtsideError(
+            f"cannot load the speech model from {folder or 'Hugging Face'}. {FOLDER_VARIABLE} may "
+            f"name a folder with {', '.join(_FILES)} of {MODEL}. The cause: {error}"
+        ) from None
+
+
+def _fetch(name: str) -> Path:
+    kept = try_to_load_from_cache(MODEL, name)
+    return Path(kept if isinstance(kept, str) else hf_hub_download(MODEL, name))

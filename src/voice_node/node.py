@@ -7,7 +7,8 @@ from typing import Any
 
 from courtside_core.errors import CourtsideError
 from courtside_core.state import Event
-from courtside_devices.voice import RATE_HZ, Recogniser
+from courtside_devices.utterances import RATE_HZ
+from courtside_devices.voice import Recogniser
 from courtside_ros import messages, topics
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
