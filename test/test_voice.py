@@ -2,15 +2,24 @@
 
 import numpy as np
 import pytest
+from huggingface_hub.errors import HfHubHTTPError
 
 from bench.reference.speech import COMMANDS, NOISY, QUIET, clatter, recorded, spoken
 from courtside_core.errors import CourtsideError
 from courtside_devices.utterances import RATE_HZ, Utterances
-from courtside_devices.voice import FOLDER_VARIABLE, Recogniser
+from courtside_devices.voice import FOLDER_VARIABLE, Recogniser, model_files
+
+
+@pytest.fixture(scope="module")
+def model():
+    try:
+        model_files()
+    except (OSError, HfHubHTTPError) as error:
+        pytest.skip(f"the speech model cannot be downloaded: {error}")
 
 
 @pytest.mark.parametrize(("voice", "noise"), [("en-us", QUIET), ("en-us+f1", NOISY)])
-def test_commands_are_heard_and_other_words_are_not(voice, noise):
+def test_commands_are_heard_and_other_words_are_not(model, voice, noise):
     recogniser, random = Recogniser(COMMANDS), np.random.default_rng(0)
     talk = "hello", "grab", "repeat", "green", "release", "please", "grab a coffee", "reset"
     said = []
@@ -21,7 +30,7 @@ def test_commands_are_heard_and_other_words_are_not(voice, noise):
     assert said == [("grab", "grab"), ("release", "release")]
 
 
-def test_clatter_and_silence_are_not_commands():
+def test_clatter_and_silence_are_not_commands(model):
     random = np.random.default_rng(0)
     sound = b"".join(clatter(random) for _ in range(8)) + bytes(2 * RATE_HZ)
     assert Recogniser(COMMANDS).hear(sound) == []
@@ -41,6 +50,6 @@ def test_a_folder_without_the_model_is_named(monkeypatch, tmp_path):
         Recogniser(COMMANDS)
 
 
-def test_a_word_that_the_model_lacks_is_named():
+def test_a_word_that_the_model_lacks_is_named(model):
     with pytest.raises(CourtsideError, match="'unclasp' is too rare"):
         Recogniser(["unclasp"])

@@ -17,7 +17,8 @@ _EXTRAS = {
     "av": "av",
     "cv2": "mujoco opencv-contrib-python",
     "mujoco": "mujoco opencv-contrib-python",
-    "pocketsphinx": "pocketsphinx",
+    "onnxruntime": "onnxruntime huggingface-hub",
+    "huggingface_hub": "onnxruntime huggingface-hub",
     "xr": "pyopenxr",
     "mediapipe": "mediapipe==0.10.14",
 }

@@ -68,20 +68,24 @@ def _load() -> tuple[Any, Any, dict[str, int]]:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or it reports to its maker, from its import on
     import onnxruntime
 
-    folder = os.environ.get(FOLDER_VARIABLE)
+    source = os.environ.get(FOLDER_VARIABLE) or "Hugging Face"
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     try:
-        *networks, tokenizer = (Path(folder, name) if folder else _fetch(name) for name in _FILES)
+        *networks, tokenizer = model_files()
         encoder, decoder = (onnxruntime.InferenceSession(path, options) for path in networks)
         return encoder, decoder, json.loads(tokenizer.read_bytes())["model"]["vocab"]
     except Exception as error:  # neither library's errors have a narrower base
         raise CourtsideError(
-            f"cannot load the speech model from {folder or 'Hugging Face'}. {FOLDER_VARIABLE} may "
+            f"cannot load the speech model from {source}. {FOLDER_VARIABLE} may "
             f"name a folder with {', '.join(_FILES)} of {MODEL}. The cause: {error}"
         ) from None
 
 
-def _fetch(name: str) -> Path:
-    kept = try_to_load_from_cache(MODEL, name)
-    return Path(kept if isinstance(kept, str) else hf_hub_download(MODEL, name))
+def model_files() -> list[Path]:
+    if folder := os.environ.get(FOLDER_VARIABLE):
+        return [Path(folder, name) for name in _FILES]
+    kept = {name: try_to_load_from_cache(MODEL, name) for name in _FILES}
+    return [
+        Path(at if isinstance(at, str) else hf_hub_download(MODEL, n)) for n, at in kept.items()
+    ]
