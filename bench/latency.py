@@ -52,7 +52,7 @@ def run(data: Path) -> dict:
 
 
 def _play(graph, chain: str, scratch: Path) -> dict:
-    arguments = {node.name.removeprefix("player1_"): node.ros_arguments for node in graph.nodes}
+    nodes = {node.name.removeprefix("player1_"): node for node in graph.nodes}
     processes = {}
     try:
         for name in ("sim", *_COUNTED, "render"):
@@ -60,9 +60,10 @@ def _play(graph, chain: str, scratch: Path) -> dict:
             program = ["-m", "bench.reference.chain", role, scratch / name]
             if chain == "ours" and name in _COUNTED:
                 program = ["-c", _OURS.format(name)]
+            network = graph.environment_of(nodes[name]) if chain == "ours" else graph.environment
             processes[name] = subprocess.Popen(
-                [sys.executable, *program, "--ros-args", *arguments[name]],
-                env=os.environ | graph.environment | {"OPENBLAS_NUM_THREADS": "1"},
+                [sys.executable, *program, "--ros-args", *nodes[name].ros_arguments],
+                env=os.environ | network | {"OPENBLAS_NUM_THREADS": "1"},
                 preexec_fn=_hold_signals if role.startswith("timed") else None,
             )
         time.sleep(SETTLING_S)

@@ -146,7 +146,8 @@ def main(role: str, file: str) -> None:
         rclpy.init()
         node = rclpy.create_node(role)
         globals()[role](node)
-        with suppress(KeyboardInterrupt, rclpy.executors.ExternalShutdownException):
+        # A callback may be publishing as ROS shuts down, which is a RuntimeError.
+        with suppress(KeyboardInterrupt, RuntimeError, rclpy.executors.ExternalShutdownException):
             rclpy.spin(node)
     Path(file).write_bytes(pickle.dumps(notes))
 

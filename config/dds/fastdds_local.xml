@@ -5,6 +5,8 @@
     <transport_descriptor>
       <transport_id>loopback</transport_id>
       <type>UDPv4</type>
+      <!-- For a reader that falls behind. The kernel grants at most net.core.rmem_max. -->
+      <receiveBufferSize>4000000</receiveBufferSize>
       <maxInitialPeersRange>40</maxInitialPeersRange>
       <interfaceWhiteList>
         <address>127.0.0.1</address>

@@ -34,6 +34,8 @@ class Supervisor:
         self.failed = False
         self._graph, self._output = graph, output
         self._log_level = ["--log-level", log_level]
+        # Now, because `join` changes this process's own settings.
+        self._environments = {node.name: graph.environment_of(node) for node in graph.nodes}
         self._processes: dict[str, BaseProcess] = {}
         self._restarts: Counter[str] = Counter()
         self._restart_at_s: dict[str, float] = {}
@@ -43,7 +45,7 @@ class Supervisor:
         on_stop_signal(self.stopping.set)
         print(self._graph.summary, file=self._output, flush=True)
         for node in self._graph.nodes:
-            how = self._command(node), self._graph.environment_of(node), self._output
+            how = self._command(node), self._environments[node.name], self._output
             self._processes[node.name] = fork_node(f"{node.executable}.node", *how)
         if self._graph.viewer:
             how = self._graph.viewer, self._graph.environment, self._output
@@ -88,7 +90,7 @@ class Supervisor:
                 print(f"{node.name} ended with status {status}; restarting it", file=sys.stderr)
                 del self._restart_at_s[node.name]
                 self._restarts[node.name] += 1
-                how = self._command(node), self._graph.environment_of(node), self._output
+                how = self._command(node), self._environments[node.name], self._output
                 self._processes[node.name] = start_program(*how, is_node=True)
 
     def _fail(self, problem: str) -> None:

@@ -20,9 +20,10 @@ from courtside_ros.network import checkpoint_file, claim_domain, domain, plan_ne
 from courtside_ros.shared_memory import sweep
 from courtside_sports.game import Game, load_activity
 
-RESTART_DELAY_S = 0.5
+RESTART_DELAY_S = 0.1
 MOST_RESTARTS = 10
 _BUSY_BETWEEN_HOSTS = ("depth_node", "physics_node", "tracker_node")
+_NEVER_KEPT_WAITING = ("physics_node", "referee_node", "tracker_node")
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,12 @@ class Graph:
     claim: IO[str]
 
     def environment_of(self, node: NodeDescription) -> dict[str, str]:
-        if self.network and self.network.hosts and node.executable in _BUSY_BETWEEN_HOSTS:
-            return plan_network(self.network, in_packets=True).environment
-        return self.environment
+        has_hosts = bool(self.network and self.network.hosts)
+        return plan_network(
+            self.network,
+            in_packets=has_hosts and node.executable in _BUSY_BETWEEN_HOSTS,
+            shares_memory=node.executable not in _NEVER_KEPT_WAITING,
+        ).environment
 
 
 def describe_nodes(launch: Launch) -> list[NodeDescription]:

@@ -31,6 +31,7 @@ _UNFRAGMENTED = """
     <propertiesPolicy><properties>
       <property><name>fastdds.max_message_size</name><value>1360</value></property>
     </properties></propertiesPolicy>"""
+_SHARED_MEMORY = "<transport_id>shared_memory</transport_id>"
 _MULTICAST_GROUP = "239.255.0.1"
 
 
@@ -79,8 +80,13 @@ def is_game_running() -> bool:
     return False
 
 
-def plan_network(opened: Network | None = None, *, in_packets: bool = False) -> Reach:
-    """With `in_packets`, the process cuts each message into pieces that the network will not."""
+def plan_network(
+    opened: Network | None = None, *, in_packets: bool = False, shares_memory: bool = True
+) -> Reach:
+    """With `in_packets`, the process cuts each message into pieces that the network will not.
+
+    Shared memory is quick for pictures, but a reader that freezes there can stall its writers.
+    """
     rmw = os.environ.get("RMW_IMPLEMENTATION") or "rmw_fastrtps_cpp"
     heading = f"ROS domain {domain()}, {rmw}"
     if rmw.startswith("rmw_fastrtps"):
@@ -98,10 +104,14 @@ def plan_network(opened: Network | None = None, *, in_packets: bool = False) -> 
     # Any other discovery range makes ROS add an open transport beside the profile's.
     settings = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT", "ROS_LOCALHOST_ONLY": ""}
     settings |= {variable: profile, "ROS_STATIC_PEERS": "", "SKIP_DEFAULT_XML": "1"}
-    if opened is None or opened.address is None:
-        return Reach(settings, f"{heading}: only this machine can connect")
-    settings[variable] = str(_opened_profile(closed, opened, in_packets))
-    return Reach(settings, f"{heading}: any host that reaches {opened.address} can connect")
+    text, who = closed.read_text(), "only this machine"
+    if opened and opened.address:
+        text, who = _opened(text, opened, in_packets), f"any host that reaches {opened.address}"
+    if not shares_memory:
+        text = "".join(text.rsplit(_SHARED_MEMORY, 1))  # its use, and not its description
+    if text != closed.read_text():
+        settings[variable] = str(_saved(text))
+    return Reach(settings, f"{heading}: {who} can connect")
 
 
 def find_sites(network: Network | None, host: str) -> Sites:
@@ -123,13 +133,13 @@ def _is_own(address: IPv4Address | None) -> bool:
     return False
 
 
-def _opened_profile(closed: Path, network: Network, in_packets: bool) -> Path:
+def _opened(text: str, network: Network, in_packets: bool) -> str:
     """The closed profile, with one more interface."""
     if not _is_own(network.address):
         raise CourtsideError(
             f"network: {network.address} is not an address of this machine; `ip address` lists them"
         )
-    text, peers = closed.read_text(), ["127.0.0.1", *network.peers]
+    peers = ["127.0.0.1", *network.peers]
     # A peer with no port is tried on the first 40 participants' ports; the group has just one.
     group = _LOCATOR.format(_MULTICAST_GROUP, 7400 + 250 * domain())
     locators = group + "".join(_LOCATOR.format(host, 0) for host in peers)
@@ -142,8 +152,15 @@ def _opened_profile(closed: Path, network: Network, in_packets: bool) -> Path:
         '<Peer Address="127.0.0.1"/>': "".join(f'<Peer Address="{p}"/>' for p in network.peers),
     }.items():
         text = text.replace(loopback, loopback + opened)
-    path = domain_folder() / f"{hashlib.sha256(text.encode()).hexdigest()[:16]}.xml"
-    path.write_text(text)
+    return text
+
+
+def _saved(profile: str) -> Path:
+    """In one step, since a node that read half of it would run open."""
+    path = domain_folder() / f"{hashlib.sha256(profile.encode()).hexdigest()[:16]}.xml"
+    unfinished = path.with_suffix(f".{os.getpid()}")
+    unfinished.write_text(profile)
+    unfinished.replace(path)
     return path
 
 

@@ -76,6 +76,12 @@ def test_play_and_the_score_survive_the_freezing_and_the_death_of_nodes(courtsid
     nodes = {n: pid for pid, c in graph.group().items() for n in re.findall(r"__node:=(\w+)", c)}
     assert len(nodes) == 10
 
+    mapped = {name: Path(f"/proc/{pid}/maps").read_text() for name, pid in nodes.items()}
+    assert {n for n in nodes if "fastrtps_port" not in mapped[n]} == {
+        "physics",
+        "referee",
+        "tracker",
+    }
     for frozen in ("player1_render", "recorder"):
         os.kill(nodes[frozen], signal.SIGSTOP)
     del contacts[:]
