@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bench.recovery import never_fell
-from courtside_ros import topics
+from courtside_ros import messages, topics
 from probe import statuses
 
 ONE_DISPLAY = "{player1: {seat: bot, display: {window: false}}, player2: {seat: bot}}"
@@ -106,6 +106,7 @@ def test_play_and_the_score_survive_the_freezing_and_the_death_of_nodes(courtsid
     probes = Path("/proc/self/maps").read_text()
     assert segments and not [s for s in segments if Path(s).exists() and s not in probes]
 
-    del states[:]
+    ended_ns = probe.now_ns()
     courtside("launch", "table_tennis", "rig:=external", "mode:=match")
-    assert not any(probe.wait_for(lambda: states, "a new game")[0].score)
+    probe.wait_for(lambda: messages.from_time(states[-1].header.stamp) > ended_ns, "a new game")
+    assert not any(states[-1].score)
