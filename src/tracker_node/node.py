@@ -61,14 +61,14 @@ class TrackerNode(Node):
 
     def work(self, stopping: threading.Event) -> None:
         waiting: list[Transform] = []
-        due_ns = self.now_ns()
+        due_ns = now_ns = self.now_ns()
         while not stopping.is_set():
-            now_ns, live = self.now_ns(), set()
+            live: set[str] = set()
             for source in self._sources:  # before the wait, so that no pose waits for it
                 source.connection.tend(now_ns)
                 live |= source.live_frames(now_ns)
             wake_ns = min([due_ns, *(each.next_release_ns for each in self._impairments.values())])
-            transforms, wands = poll(self._sources, self, wake_ns - now_ns)
+            transforms, wands = poll(self._sources, self, wake_ns - self.now_ns())
             now_ns = self.now_ns()
             waiting += transforms
             missing = live - {transform.child for transform in waiting}
