@@ -91,11 +91,15 @@ def test_play_and_the_score_survive_the_freezing_and_the_death_of_nodes(courtsid
 
     segments, essential = set(), ("physics", "referee", "tracker", "sim")
     for names in (*({name} for name in essential), nodes.keys() - essential):
-        probe.wait_for(lambda: states[-1].phase == "rally", f"a rally before {names} die")
+        probe.wait_for(lambda: states[-1].streak == 1, f"a rally before {names} die")
+        since, score = len(states), tuple(states[-1].score)
         for name in names:
             maps = Path(f"/proc/{nodes[name]}/maps").read_text()
             segments |= {*re.findall(r"/dev/shm/fastrtps_\w{16}", maps)}
             os.kill(nodes[name], signal.SIGKILL)
+        if names <= {"physics", "referee"}:
+            probe.wait_for(lambda n=since: any(s.phase == "serve" for s in states[n:]), "a serve")
+            assert {tuple(state.score) for state in states[since:]} == {score}
         probe.wait_for(lambda n=names: n <= {*re.findall(r"(\w+) ended", graph.output)}, "restarts")
         del reports[:]
         probe.wait_for(lambda n=names: n <= statuses(reports).keys(), f"{names} to report")
