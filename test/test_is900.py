@@ -85,7 +85,7 @@ def test_noise_loses_only_the_records_that_it_touches(seed):
         RecordReader(lists, 0.01), data + bytes(50), sorted(rng.sample(range(600), 40))
     )
     assert set(range(30)) <= {reading.buttons for reading in found}
-    assert all(reading.pose.is_sound() for reading in found)
+    assert all(reading.pose.if_sound() for reading in found)
 
 
 def test_the_line_is_no_faster_than_its_baud_rate(tmp_path):
@@ -144,7 +144,7 @@ def test_a_udp_packet_has_the_published_layout():
         assert udp.unpack(bytes(changed)) is None
         noise = rng.randbytes(rng.choice([0, 3, 40, 40, 41]))
         reading = udp.unpack(bytes([0xFF, 1, 0, sum(noise) % 256]) + noise)
-        assert reading is None or reading.pose.is_sound()
+        assert reading is None or reading.pose.if_sound()
 
 
 def test_the_udp_listener_takes_packets_from_its_tracker_alone():

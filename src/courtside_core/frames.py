@@ -25,27 +25,21 @@ class FrameTree:
 
     def add(self, transform: Transform, *, static: bool = False) -> None:
         stamp_ns, parent, child, pose = transform
-        parent, child = parent.lstrip("/"), child.lstrip("/")
-        if not parent or not child or parent == child:
-            raise CourtsideError(f"a link needs two frames (got '{parent}' and '{child}')")
-        if not pose.is_sound():
+        if (sound := pose.if_sound()) is None:
             raise CourtsideError(f"'{child}' needs a finite position and a unit quaternion")
         link = self._links.get(child)
-        if link is None or (link.parent, link.static) != (parent, static):
-            if link is None and len(self._links) >= MOST_LINKS:
-                raise CourtsideError(f"TF has more than {MOST_LINKS} frames")
-            link = self._links[child] = History(parent, static=static, kept=self._samples_kept)
-            self._routes.clear()
-        link.add(stamp_ns, pose.normalised())
+        if link is None or link.parent != parent or link.static != static:
+            link = self._link(parent.lstrip("/"), child.lstrip("/"), static)
+        link.add(stamp_ns, sound)
 
     def add_received(
         self, transforms: Iterable[Transform], now_ns: int, *, static: bool
     ) -> list[str]:
         """Adds those that are sound, and says why each of the others is not."""
-        refusals = []
+        refusals, latest_ns = [], NEVER_NS if static else now_ns + FARTHEST_AHEAD_NS
         for transform in transforms:
             try:
-                if transform.stamp_ns > now_ns + FARTHEST_AHEAD_NS and not static:
+                if transform.stamp_ns > latest_ns:
                     raise CourtsideError(f"'{transform.child}' is stamped in the future")
                 self.add(transform, static=static)
             except CourtsideError as error:
@@ -69,7 +63,10 @@ class FrameTree:
         route = self._route(frame, base)
         if route is None:
             return None
-        return min((link.newest_ns for link, _ in route), default=NEVER_NS)
+        known_ns = NEVER_NS
+        for link, _ in route:
+            known_ns = min(known_ns, link.newest_ns)
+        return known_ns
 
     def moving_links(self, frame: str, base: str = ARENA) -> list[str]:
         """The child frame of each moving link between the two."""
@@ -92,6 +89,17 @@ class FrameTree:
         """The best guess at the frame's pose in `base`, measured or predicted."""
         row = self.track(frame, np.array([stamp_ns]), predict=True, base=base)[0].tolist()
         return None if math.isnan(row[0]) else Pose.from_row(row)
+
+    def _link(self, parent: str, child: str, static: bool) -> History:
+        if not parent or not child or parent == child:
+            raise CourtsideError(f"a link needs two frames (got '{parent}' and '{child}')")
+        link = self._links.get(child)
+        if link is None or (link.parent, link.static) != (parent, static):
+            if link is None and len(self._links) >= MOST_LINKS:
+                raise CourtsideError(f"TF has more than {MOST_LINKS} frames")
+            link = self._links[child] = History(parent, static=static, kept=self._samples_kept)
+            self._routes.clear()
+        return link
 
     def _route(self, frame: str, base: str = ARENA) -> _Route | None:
         if (frame, base) not in self._routes:

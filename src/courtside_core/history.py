@@ -1,5 +1,7 @@
 """One TF link's recent poses: interpolated between samples, predicted beyond the newest."""
 
+import struct
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -25,6 +27,7 @@ from courtside_core.vectors import (
 Stamps = NDArray[np.int64]
 
 SAMPLES_KEPT = 4096
+_POSE = struct.Struct("7d")
 
 
 class History:
@@ -36,44 +39,48 @@ class History:
         self._stamps = np.empty(capacity, np.int64)
         self._poses = np.empty((capacity, 7))
         self._count = 0
-        self._steps = np.empty((2, PAST_STEPS, 3))  # starts with NaN until a prediction needs it
+        self._steps = np.empty((2, PAST_STEPS, 3))
+        self._has_steps = False  # they are measured when a prediction first needs them
+        self._bytes = self._stamps.data, self._poses.data  # quicker to write than the arrays
 
     def add(self, stamp_ns: int, pose: Pose) -> None:
         """A sample that is no newer than the newest is dropped."""
+        count, (stamps, poses), (position, orientation) = self._count, self._bytes, pose
         if self.static:
-            self._count, stamp_ns = 0, NEVER_NS
+            count, stamp_ns = 0, NEVER_NS
         elif stamp_ns <= self.newest_ns:
             return
-        elif self._count == len(self._stamps):
-            self._count //= 2
-            self._stamps[: self._count] = self._stamps[self._count :]
-            self._poses[: self._count] = self._poses[self._count :]
-        self._stamps[self._count] = self.newest_ns = stamp_ns
-        self._poses[self._count] = pose.position + pose.orientation
-        self._count += 1
-        self._steps[0, 0, 0] = np.nan
+        elif count == len(stamps):
+            count //= 2
+            self._stamps[:count], self._poses[:count] = self._stamps[count:], self._poses[count:]
+        stamps[count] = self.newest_ns = stamp_ns
+        _POSE.pack_into(poses, count * _POSE.size, *position, *orientation)
+        self._count, self._has_steps = count + 1, False
 
     def carry(self, track: Floats, stamps: Stamps, *, to_parent: bool, predict: bool) -> None:
         """Re-express each row of `track` across this link, in place. Unknown rows become NaN."""
-        known_ns, poses = self._stamps[: self._count], self._poses[: self._count]
-        _carry(known_ns, poses, self._steps, track, stamps, to_parent, predict)
+        known = self._stamps, self._poses, self._count, self._steps, self._has_steps
+        self._has_steps = _carry(*known, track, stamps, to_parent, predict)
 
 
 @kernel
 def _carry(
     known_ns: Stamps,
     poses: Floats,
+    count: int,
     steps: Floats,
+    has_steps: bool,
     track: Floats,
     stamps: Stamps,
     to_parent: bool,
     predict: bool,
-) -> None:
-    last = len(known_ns) - 1
+) -> bool:
+    known_ns, last = known_ns[:count], count - 1
     for row in range(len(stamps)):
         if predict and stamps[row] > known_ns[last]:
-            if np.isnan(steps[0, 0, 0]):
+            if not has_steps:
                 _measure_steps(known_ns, poses, steps)
+                has_steps = True
             ahead_ns = stamps[row] - known_ns[last]
             moved = carried_on(steps[0], MOVING, ahead_ns)
             turn = carried_on(steps[1], TURNING, ahead_ns)
@@ -86,6 +93,7 @@ def _carry(
             position = rotate(orientation, scale(position, -1.0))
         store(track[row], 0, add(position, rotate(orientation, vec3_at(track[row], 0))))
         store(track[row], 3, compose(orientation, quat_at(track[row], 3)))
+    return has_steps
 
 
 @routine

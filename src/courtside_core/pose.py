@@ -1,7 +1,8 @@
 """Rigid transforms. A pose named `a_from_b` takes coordinates in frame b to frame a."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -55,16 +56,17 @@ class Pose(NamedTuple):
         return cls((row[0], row[1], row[2]), (row[3], row[4], row[5], row[6]))
 
     def __matmul__(self, other: "Pose") -> "Pose":
-        return Pose(self.apply(other.position), compose(self.orientation, other.orientation))
+        ((x, y, z), turn), (position, orientation) = self, other
+        ahead, left, up = rotate(turn, position)
+        return as_pose(((x + ahead, y + left, z + up), compose(turn, orientation)))
 
-    def is_sound(self) -> bool:
-        """Finite, within reach of Earth's surface, and with a quaternion of about unit length."""
-        return math.hypot(*self.position) < 1e7 and abs(math.hypot(*self.orientation) - 1) < 0.1
-
-    def normalised(self) -> "Pose":
-        x, y, z, w = self.orientation
+    def if_sound(self) -> "Pose | None":
+        """Normalised, if it is finite, near Earth, and has a quaternion of about unit length."""
+        position, (x, y, z, w) = self
         length = math.hypot(x, y, z, w)
-        return Pose(self.position, (x / length, y / length, z / length, w / length))
+        if not (0.9 < length < 1.1 and math.hypot(*position) < 1e7):
+            return None
+        return as_pose((position, (x / length, y / length, z / length, w / length)))
 
     def apply(self, point: Vec3) -> Vec3:
         return add(self.position, rotate(self.orientation, point))
@@ -96,3 +98,8 @@ class Transform(NamedTuple):
     parent: str
     child: str
     parent_from_child: Pose
+
+
+# A named tuple's own constructor is Python, and costs more than the arithmetic of a tracked pose.
+as_pose: Callable[[tuple[Vec3, Quat]], Pose] = partial(tuple.__new__, Pose)
+as_transform: Callable[[tuple[int, str, str, Pose]], Transform] = partial(tuple.__new__, Transform)

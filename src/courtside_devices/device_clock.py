@@ -20,8 +20,7 @@ class DeviceClock:
 
     def to_host_ns(self, device_ns: int, no_later_than_ns: int) -> int:
         self._observe(no_later_than_ns - device_ns, no_later_than_ns)
-        least_ns, most_ns = _SHARED_CLOCK_NS
-        is_ours = self._may_be_ours and least_ns < self._offset_ns < most_ns
+        is_ours = self._may_be_ours and _SHARED_CLOCK_NS[0] < self._offset_ns < _SHARED_CLOCK_NS[1]
         return min(device_ns + (0 if is_ours else self._offset_ns), no_later_than_ns)
 
     def _observe(self, offset_ns: int, host_ns: int) -> None:

@@ -1,5 +1,7 @@
 """What every tracker's driver gives."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, Protocol
 
 from courtside_core.pose import Pose
@@ -12,6 +14,9 @@ class Sample(NamedTuple):
     pose: Pose
     quality: float | None = None
     """From 0, which means lost, to 1; None if the device does not say."""
+
+
+as_sample: Callable[[tuple[str, int, Pose, float | None]], Sample] = partial(tuple.__new__, Sample)
 
 
 class Buttons(NamedTuple):

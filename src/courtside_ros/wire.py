@@ -14,13 +14,14 @@ from rclpy.serialization import deserialize_message
 from courtside_core.clock import SECOND
 from courtside_core.errors import CourtsideError
 from courtside_core.names import ARENA
-from courtside_core.pose import Pose, Transform
+from courtside_core.pose import Transform, as_pose, as_transform
 from courtside_core.state import BallState
 
 # CDR aligns each number to its own size, counting from the end of this four-byte preamble.
 _PREAMBLE = b"\x00\x01\x00\x00"
 _COUNT = struct.Struct("<I")
 _STAMP = struct.Struct("<iI")
+_HEADER = struct.Struct("<iII")  # as far as the length of its frame
 _POSE = struct.Struct("<7d")
 _BALL = struct.Struct("<9dBB?")
 
@@ -34,11 +35,12 @@ def decode(data: bytes, kind: Any) -> Any:
 
 
 def encode_transforms(transforms: Sequence[Transform]) -> bytes:
-    data = bytearray(_PREAMBLE + _COUNT.pack(len(transforms)))
+    parts, is_first = [_PREAMBLE, _COUNT.pack(len(transforms))], True
     for stamp_ns, parent, child, (position, orientation) in transforms:
-        data += _header(stamp_ns, parent) + _text(child)
-        data += _padding(data) + _POSE.pack(*position, *orientation)
-    return bytes(data)
+        stamp = _STAMP.pack(stamp_ns // SECOND, stamp_ns % SECOND)
+        parts += stamp, _link(parent, child, is_first), _POSE.pack(*position, *orientation)
+        is_first = False
+    return b"".join(parts)
 
 
 def decode_transforms(data: bytes) -> list[Transform]:
@@ -47,12 +49,15 @@ def decode_transforms(data: bytes) -> list[Transform]:
         _check(data)
         at = 8
         for _ in range(_COUNT.unpack_from(data, 4)[0]):
-            stamp_ns, parent, at = _read_header(data, at)
-            child, at = _read_text(data, at)
-            at += (4 - at) % 8
-            row = _POSE.unpack_from(data, at)
-            transforms.append(Transform(stamp_ns, parent, child, Pose(row[:3], row[3:])))
-            at += _POSE.size
+            seconds, nanoseconds, length = _HEADER.unpack_from(data, at)
+            child_at = at + 12 + length + -length % 4
+            end = child_at + 4 + _COUNT.unpack_from(data, child_at)[0]
+            pose_at = end + (4 - end) % 8
+            row = _POSE.unpack_from(data, pose_at)
+            parent, child = data[at + 12 : at + 11 + length], data[child_at + 4 : end - 1]
+            stamp_ns, pose = seconds * SECOND + nanoseconds, as_pose((row[:3], row[3:]))
+            transforms.append(as_transform((stamp_ns, parent.decode(), child.decode(), pose)))
+            at = pose_at + _POSE.size
     except (struct.error, UnicodeDecodeError):
         raise CourtsideError("a TF message is malformed") from None
     return transforms
@@ -67,10 +72,10 @@ def encode_ball(ball: BallState) -> bytes:
 def decode_ball(data: bytes) -> BallState:
     try:
         _check(data)
-        stamp_ns, _, at = _read_header(data, 4)
+        stamp_ns, at = _read_header(data, 4)
         (ball_id,) = _COUNT.unpack_from(data, at)
         row = _BALL.unpack_from(data, at + 4 + -at % 8)
-    except (struct.error, UnicodeDecodeError):
+    except struct.error:
         raise CourtsideError("a ball state is malformed") from None
     return BallState(stamp_ns, ball_id, row[:3], row[3:6], row[6:9], *row[9:]).checked()
 
@@ -99,6 +104,13 @@ def _header(stamp_ns: int, frame: str) -> bytes:
 
 
 @lru_cache(maxsize=256)
+def _link(parent: str, child: str, is_first: bool) -> bytes:
+    """From a transform's stamp to its pose. Only the first does not follow an aligned pose."""
+    names = _text(parent) + _text(child)
+    return names + bytes((len(names) + 4 * is_first) % 8)
+
+
+@lru_cache(maxsize=256)
 def _text(text: str) -> bytes:
     encoded = text.encode() + b"\0"
     return _COUNT.pack(len(encoded)) + encoded + bytes(-len(encoded) % 4)
@@ -113,12 +125,7 @@ def _check(data: bytes) -> None:
         raise CourtsideError("a message is not little-endian CDR")
 
 
-def _read_header(data: bytes, at: int) -> tuple[int, str, int]:
-    seconds, nanoseconds = _STAMP.unpack_from(data, at)
-    return seconds * SECOND + nanoseconds, *_read_text(data, at + _STAMP.size)
-
-
-def _read_text(data: bytes, at: int) -> tuple[str, int]:
-    (length,) = _COUNT.unpack_from(data, at)
-    end = at + 4 + length
-    return data[at + 4 : end - 1].decode(), end + -end % 4
+def _read_header(data: bytes, at: int) -> tuple[int, int]:
+    """The stamp, and where the header ends."""
+    seconds, nanoseconds, length = _HEADER.unpack_from(data, at)
+    return seconds * SECOND + nanoseconds, at + _HEADER.size + length + -length % 4

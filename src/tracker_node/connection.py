@@ -40,9 +40,6 @@ class Connection:
             except (OSError, CourtsideError) as error:
                 self._drop(_reason(error), now_ns)
 
-    def fileno(self) -> int:
-        return self.driver.fileno() if self.driver else -1
-
     def read(self, now_ns: int) -> list[Report]:
         try:
             reports = self.driver.read(now_ns) if self.driver else []

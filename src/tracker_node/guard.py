@@ -34,12 +34,15 @@ class Guard:
         self._passed, self._suspect = (stamp_ns, pose), None
         since_ns, start = self._window_start
         if stamp_ns - since_ns >= _SPEED_WINDOW_NS:
-            speed_m_s = _metres(start, pose) * SECOND / (stamp_ns - since_ns)
+            speed_m_s = math.dist(start.position, pose.position) * SECOND / (stamp_ns - since_ns)
             self._speed_m_s = max(speed_m_s, self._speed_m_s / 2)  # a swing pauses as it reverses
             self._window_start = stamp_ns, pose
         return True
 
     def _is_reachable(self, from_ns: int, start: Pose, stamp_ns: int, pose: Pose) -> bool:
+        metres, radians = _apart(start, pose)
+        if metres <= _SLACK_M and radians <= _SLACK_RAD:
+            return True
         elapsed_s = max(stamp_ns - from_ns, _SHORTEST_STEP_NS) / SECOND
         # Reach grows with time, which must not let in a sensor that has stayed where it jumped to.
         if self._suspect and _strangeness(self._suspect, pose) < _strangeness(start, pose) / 2:
@@ -47,19 +50,17 @@ class Guard:
         gain_m_s = min(_ACCELERATION_M_S2 * elapsed_s, _MOST_SPEED_GAIN_M_S)
         fastest_m_s = min(2 * self._speed_m_s + gain_m_s, _FASTEST_M_S)
         return (
-            _metres(start, pose) <= _SLACK_M + fastest_m_s * elapsed_s
-            and _radians(start, pose) <= _SLACK_RAD + _FASTEST_RAD_S * elapsed_s
+            metres <= _SLACK_M + fastest_m_s * elapsed_s
+            and radians <= _SLACK_RAD + _FASTEST_RAD_S * elapsed_s
         )
 
 
-def _metres(a: Pose, b: Pose) -> float:
-    return math.dist(a.position, b.position)
-
-
-def _radians(a: Pose, b: Pose) -> float:
-    (x, y, z, w), (i, j, k, real) = a.orientation, b.orientation
-    return 2 * math.acos(min(abs(x * i + y * j + z * k + w * real), 1.0))
+def _apart(a: Pose, b: Pose) -> tuple[float, float]:
+    """In metres, and in radians."""
+    (here, (x, y, z, w)), (there, (i, j, k, real)) = a, b
+    return math.dist(here, there), 2 * math.acos(min(abs(x * i + y * j + z * k + w * real), 1.0))
 
 
 def _strangeness(a: Pose, b: Pose) -> float:
-    return _metres(a, b) / _SLACK_M + _radians(a, b) / _SLACK_RAD
+    metres, radians = _apart(a, b)
+    return metres / _SLACK_M + radians / _SLACK_RAD

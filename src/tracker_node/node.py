@@ -1,7 +1,9 @@
 """tracker_node: every local station's poses in one /tf message a tick, and each player's Joy."""
 
+import select
 import threading
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from rcl_interfaces.msg import FloatingPointRange, ParameterDescriptor
@@ -9,16 +11,19 @@ from rcl_interfaces.msg import FloatingPointRange, ParameterDescriptor
 from courtside_core.activity import Controls
 from courtside_core.clock import MS, SECOND
 from courtside_core.errors import CourtsideError
+from courtside_core.names import frame_of
 from courtside_core.pose import Transform
 from courtside_core.state import Pointer
+from courtside_devices.tracking import Buttons
 from courtside_ros import topics, wire
 from courtside_ros.acted_skeleton import ActedSkeleton
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
 from tracker_node.buttons import PlayerButtons
 from tracker_node.impairment import PARAMETERS, Impairment
-from tracker_node.sources import Source, on_station, poll
+from tracker_node.sources import Source
 
+_CHILD = attrgetter("child")
 _POINTER_PERIOD_NS = SECOND // 120
 _STRAGGLER_NS = 2 * MS  # how long a sample waits for the other stations to share its message
 _START_UP_NS = 30 * SECOND  # simulated trackers and headsets appear once the kernels are compiled
@@ -60,27 +65,43 @@ class TrackerNode(Node):
             self.keep_informed(list(self._controls.values()), self._lock)
 
     def work(self, stopping: threading.Event) -> None:
+        """Whatever can be done before the wait is, so that no pose waits for it."""
         waiting: list[Transform] = []
+        wands: list[tuple[int, Buttons]] = []
         due_ns = now_ns = self.now_ns()
         while not stopping.is_set():
             live: set[str] = set()
-            for source in self._sources:  # before the wait, so that no pose waits for it
+            connected: dict[int, Source] = {}
+            for source in self._sources:
                 source.connection.tend(now_ns)
                 live |= source.live_frames(now_ns)
-            wake_ns = min([due_ns, *(each.next_release_ns for each in self._impairments.values())])
-            transforms, wands = poll(self._sources, self, wake_ns - self.now_ns())
+                if source.connection.driver:
+                    connected[source.connection.driver.fileno()] = source
+            impairments = [each for each in self._impairments.values() if not each.is_idle]
+            wake_ns = min([due_ns, *(each.next_release_ns for each in impairments)])
+            wait_s = max(0, wake_ns - self.now_ns()) / SECOND
+            readable = select.select(list(connected), (), (), wait_s)[0]
             now_ns = self.now_ns()
-            waiting += transforms
-            missing = live - {transform.child for transform in waiting}
-            if waiting and missing:
+            for file in readable:
+                connected[file].read(now_ns, waiting, wands)
+            live.difference_update(map(_CHILD, waiting))
+            if waiting and live:
                 due_ns = min(due_ns, now_ns + _STRAGGLER_NS)
-            if now_ns >= due_ns or (waiting and not missing):
-                self._hand_over(now_ns, waiting + self._pointed(now_ns))
+            if now_ns >= due_ns or (waiting and not live):
+                transforms = waiting + self._pointed(now_ns) if self._controls else waiting
+                if impairments:
+                    self._hold_back(now_ns, transforms)
+                else:
+                    self._publish(transforms)
                 # Pointers keep step with a tracker while there is one, and keep time otherwise.
                 due_ns = now_ns + _POINTER_PERIOD_NS + (2 * _STRAGGLER_NS if waiting else 0)
                 waiting = []
-            self._publish([t for each in self._impairments.values() for t in each.release(now_ns)])
-            for player, wand in wands:
+            if impairments:
+                self._publish(
+                    [t for each in self._impairments.values() for t in each.release(now_ns)]
+                )
+            while wands:
+                player, wand = wands.pop(0)
                 self._buttons[player].from_wand(wand)
 
     def close(self) -> None:
@@ -117,10 +138,7 @@ class TrackerNode(Node):
             if player in self._impairments:
                 setattr(self._impairments[player], name, parameter.value)
 
-    def _hand_over(self, now_ns: int, transforms: list[Transform]) -> None:
-        if all(impairment.is_idle for impairment in self._impairments.values()):
-            self._publish(transforms)
-            return
+    def _hold_back(self, now_ns: int, transforms: list[Transform]) -> None:
         for player, impairment in self._impairments.items():
             impairment.take(now_ns, [t for t in transforms if t.child.startswith(player)])
 
@@ -135,14 +153,12 @@ class TrackerNode(Node):
             self.get_logger().warning("; ".join(problems) or f"{name} is tracking again")
 
     def _pointed(self, now_ns: int) -> list[Transform]:
-        if not self._controls:
-            return []
         with self._lock:
             postures = {player: each.posture(now_ns) for player, each in self._controls.items()}
         for player, posture in postures.items():
             self._skeletons[player].show(now_ns, posture)
         return [
-            on_station(now_ns, player, part, pose)
+            Transform(now_ns, frame_of(player, "station"), frame_of(player, part), pose)
             for player, posture in postures.items()
             for part, pose in (("racquet", posture.racquet), ("head", posture.head))
         ]

@@ -107,7 +107,7 @@ class TfFrames(_Mailbox):
         for transform in wire.decode_transforms(data):
             if transform.child.startswith("player"):
                 continue
-            if transform.parent_from_child.is_sound():
+            if transform.parent_from_child.if_sound():
                 self.tree.add(transform, static=static)
                 self._seen.add(transform.child)
             else:

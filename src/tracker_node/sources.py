@@ -1,51 +1,23 @@
 """One of the rig's trackers, giving trustworthy poses in its wearers' stations."""
 
-import select
-from collections import Counter
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 
-from courtside_core.clock import MS, SECOND
-from courtside_core.names import frame_of
-from courtside_core.pose import Pose, Transform
+from courtside_core.clock import SECOND
+from courtside_core.pose import Transform
 from courtside_core.rig import Rig
 from courtside_devices.is900.budget import lists_for
 from courtside_devices.is900.driver import Is900
 from courtside_devices.is900.udp import Is900Listener
-from courtside_devices.tracking import Buttons, Driver, Sample
+from courtside_devices.tracking import Buttons, Driver
 from courtside_devices.vrpn.client import VrpnClient
 from courtside_ros.node import Node
 from tracker_node.connection import Connection
-from tracker_node.guard import Guard
+from tracker_node.mount import Mount
 from tracker_node.ros_drivers import HeadsetTopics, PoseTopics, TfFrames
 
-_NO_OFFSET = Pose()
 _CHEST = 0.0, 0.0, 1.2
 _LOST_NS = SECOND // 4
 _REMEMBERED_NS = 2 * SECOND  # long enough for a glitch to be in a report
-
-
-@dataclass
-class Mount:
-    """A sensor on a player."""
-
-    player: int
-    part: str
-    station_from_tracker: Pose
-    sensor_from_part: Pose
-    guard: Guard = field(default_factory=Guard)
-    stamp_ns: int = 0
-    quality: float | None = None
-    rejected: Counter[str] = field(default_factory=Counter)
-    last_rejected: tuple[int, str] = 0, ""
-
-    @cached_property
-    def frame(self) -> str:
-        return frame_of(self.player, self.part)
-
-
-def on_station(stamp_ns: int, player: int, part: str, pose: Pose) -> Transform:
-    return Transform(stamp_ns, frame_of(player, "station"), frame_of(player, part), pose)
 
 
 class Source:
@@ -56,30 +28,24 @@ class Source:
         for number, player in node.launch.players_here("tracker").items():
             for part, sensor in player.sensors.items():
                 if sensor.tracker == name:
-                    origin = player.station_from_tracker(name)
-                    self.mounts[sensor.sensor] = Mount(number, part, origin, sensor.offset.pose)
+                    self.mounts[sensor.sensor] = Mount(number, player, part, self.settings)
                     if part == "racquet":
                         self._players_by_buttons[sensor.buttons or sensor.sensor] = number
         self.connection = self._connection(node, rig)
 
-    def fileno(self) -> int:
-        return self.connection.fileno()
-
-    def read(self, now_ns: int) -> tuple[list[Transform], list[tuple[int, Buttons]]]:
-        """New poses, and each state of a player's buttons."""
-        transforms, buttons = [], []
+    def read(self, now_ns: int, poses: list[Transform], wands: list[tuple[int, Buttons]]) -> None:
+        """Adds the new poses, and each state of a player's buttons."""
         for report in self.connection.read(now_ns):
             if isinstance(report, Buttons):
                 if player := self._players_by_buttons.get(report.sensor):
-                    buttons.append((player, report))
+                    wands.append((player, report))
             elif mount := self.mounts.get(report.sensor):
-                placed = self._place(report, mount)
+                placed = mount.place(report)
                 if isinstance(placed, str):
                     mount.rejected[placed] += 1
                     mount.last_rejected = now_ns, placed
                 else:
-                    transforms.append(placed)
-        return transforms, buttons
+                    poses.append(placed)
 
     def live_frames(self, now_ns: int) -> set[str]:
         return {mount.frame for mount in self.mounts.values() if now_ns - mount.stamp_ns < _LOST_NS}
@@ -137,34 +103,3 @@ class Source:
         else:
             driver = PoseTopics(node, self.mounts)
         return Connection(lambda: driver, redials=False)
-
-    def _place(self, sample: Sample, mount: Mount) -> Transform | str:
-        """The sample in its station, or why it cannot be used."""
-        mount.quality = sample.quality
-        if sample.quality is not None and sample.quality <= self.settings.least_quality:
-            return "the device reports poor tracking"
-        if not sample.pose.is_sound():
-            return "a pose was not finite, or had no rotation"
-        tracked = self.settings.in_metres_z_up(sample.pose.normalised())
-        pose = mount.station_from_tracker @ tracked
-        if mount.sensor_from_part != _NO_OFFSET:
-            pose @= mount.sensor_from_part
-        stamp_ns = sample.stamp_ns - round(self.settings.delay_ms * MS)
-        if not mount.guard.passes(stamp_ns, pose):
-            return "it jumped further than a hand can"
-        mount.stamp_ns = stamp_ns
-        return on_station(stamp_ns, mount.player, mount.part, pose)
-
-
-def poll(
-    sources: list[Source], node: Node, timeout_ns: int
-) -> tuple[list[Transform], list[tuple[int, Buttons]]]:
-    """Wait for news from any source."""
-    connected = [source for source in sources if source.connection.driver]
-    readable = select.select(connected, [], [], max(0, timeout_ns) / SECOND)[0]
-    now_ns, transforms, buttons = node.now_ns(), [], []
-    for source in readable:
-        poses, presses = source.read(now_ns)
-        transforms += poses
-        buttons += presses
-    return transforms, buttons

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 from courtside_core.documents import KeysByType, Name, Section, check_keys_of_type, fault
 from courtside_core.pose import Pose
 from courtside_core.rig.values import Frame, Host, Placement
-from courtside_core.vectors import ZERO, scale
+from courtside_core.vectors import ZERO
 
 _KEYS: KeysByType = {
     "is900": (("port",), ("baud", "rate_hz")),
@@ -73,9 +73,10 @@ class Tracker(Section):
         if sensor.buttons and self.type != "vrpn":
             raise fault(f"this is for a tracker of type: vrpn, not {self.type}", *keys, "buttons")
 
-    def in_metres_z_up(self, pose: Pose) -> Pose:
-        """World and sensor are turned alike, so a level sensor stays level."""
-        if self.units != "m":
-            pose = Pose(scale(pose.position, _UNITS_M[self.units]), pose.orientation)
-        turn = _TO_Z_UP.get(self.up)
-        return turn @ pose @ turn.inverse() if turn else pose
+    @property
+    def unit_m(self) -> float:
+        return _UNITS_M[self.units]
+
+    @property
+    def z_up_from_own(self) -> Pose:
+        return _TO_Z_UP.get(self.up, Pose())

@@ -16,8 +16,8 @@ from courtside_core.vectors import Vec3, add, sub
 from courtside_devices.device_clock import DeviceClock
 from courtside_devices.is900 import records
 from courtside_devices.is900.budget import Lists
-from courtside_devices.is900.records import Reading, RecordReader
-from courtside_devices.tracking import Buttons, Report, Sample
+from courtside_devices.is900.records import RecordReader
+from courtside_devices.tracking import Buttons, Report, as_sample
 from courtside_devices.virtual_line import BITS_PER_BYTE
 
 _COMMAND_GAP_S = 0.02  # commands get no acknowledgement
@@ -31,6 +31,8 @@ class Is900:
         """Packed positions repeat every 6 m, so `near` says roughly where each station is."""
         self._near = near
         self._clock = DeviceClock()
+        self._frame: tuple[float | None, int] = None, 0  # the device's time, and its stamp
+        self._controls: dict[int, tuple[int, tuple[float, float]]] = {}
         self._byte_ns = BITS_PER_BYTE * SECOND // baud
         self._line = serial.Serial(port, baud, write_timeout=0.5, exclusive=True)
         self._file = self._line.fileno()
@@ -54,13 +56,18 @@ class Is900:
         time_ms = None
         if not (data := os.read(self._file, 4096)):  # pyserial's read takes ten times as long
             raise CourtsideError("the port was disconnected")
-        for reading, bytes_since in self._reader.feed(data):
-            stamp_ns, time_ms = now_ns - bytes_since * self._byte_ns, reading.time_ms
+        for (station, pose, time_ms, held, stick, quality), bytes_since in self._reader.feed(data):
+            stamp_ns, sensor = now_ns - bytes_since * self._byte_ns, str(station)
             if time_ms is not None:
-                stamp_ns = self._clock.to_host_ns(round(time_ms * MS), stamp_ns)
-            sensor = str(reading.station)
-            reports.append(Sample(sensor, stamp_ns, self._unwrapped(reading), reading.quality))
-            reports.append(Buttons(sensor, reading.buttons, reading.stick))
+                if time_ms != self._frame[0]:
+                    self._frame = time_ms, self._clock.to_host_ns(round(time_ms * MS), stamp_ns)
+                stamp_ns = self._frame[1]
+            if records.PACKED_POSITION in self._lists[station]:
+                pose = _unwrapped(pose, self._near[station])
+            reports.append(as_sample((sensor, stamp_ns, pose, quality)))
+            if self._controls.get(station) != (held, stick):
+                self._controls[station] = held, stick
+                reports.append(Buttons(sensor, held, stick))
         if time_ms and time_ms > _REZERO_AFTER_MS:
             self._line.write(b"MZ\r")
         return reports
@@ -72,14 +79,6 @@ class Is900:
     def close(self) -> None:
         with self._line, suppress(OSError):  # unplugged, so there is nothing to stop
             self._line.write(b"c")
-
-    def _unwrapped(self, reading: Reading) -> Pose:
-        if records.PACKED_POSITION not in self._lists[reading.station]:
-            return reading.pose
-        near = self._near[reading.station]
-        span_m = 2 * records.PACKED_RANGE_M
-        x, y, z = (math.remainder(away, span_m) for away in sub(reading.pose.position, near))
-        return Pose(add(near, (x, y, z)), reading.pose.orientation)
 
     def _set_up(self, lists: Lists) -> None:
         self._ask(b"S", b"21S")
@@ -120,3 +119,9 @@ class Is900:
                 return self._line.read_until(b"\r\n", 256)
         said = f"it said {heard[:24]!r}" if heard else "it was silent"
         raise CourtsideError(f"no IS-900 answered ({said}); check the cable and the baud rate")
+
+
+def _unwrapped(pose: Pose, near: Vec3) -> Pose:
+    span_m = 2 * records.PACKED_RANGE_M
+    x, y, z = (math.remainder(away, span_m) for away in sub(pose.position, near))
+    return Pose(add(near, (x, y, z)), pose.orientation)

@@ -2,11 +2,13 @@
 
 import math
 import struct
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from courtside_core.pose import Pose
-from courtside_core.vectors import Vec3, norm, scale
+from courtside_core.pose import Pose, as_pose
+from courtside_core.vectors import Quat, Vec3, norm, scale
 
 SPACE, LINE_END, POSITION, ANGLES, QUATERNION = 0, 1, 2, 4, 11
 PACKED_POSITION, PACKED_ANGLES, TIME, BUTTONS, STICK, QUALITY = 18, 19, 21, 22, 23, 40
@@ -27,6 +29,7 @@ INCH_M, CENTIMETRE_M = 0.0254, 0.01
 PACKED_RANGE_M = 3.0
 _ENDINGS = {SPACE: b" ", LINE_END: b"\r\n"}
 _FARTHEST_M = 100.0
+_UNSENT = {TIME: (None,), BUTTONS: (0,), STICK: (127, 127), QUALITY: (None,)}
 
 
 class Reading(NamedTuple):
@@ -41,10 +44,13 @@ class Reading(NamedTuple):
     """From 0, which means lost, to 1."""
 
 
-def upturned(pose: Pose) -> Pose:
+_as_reading: Callable[[tuple[Any, ...]], Reading] = partial(tuple.__new__, Reading)
+
+
+def upturned(pose: tuple[Vec3, Quat]) -> Pose:
     """The device has z down. This turns world and sensor half round x, and is its own inverse."""
     (x, y, z), (qx, qy, qz, qw) = pose
-    return Pose((x, -y, -z), (qx, -qy, -qz, qw))
+    return as_pose(((x, -y, -z), (qx, -qy, -qz, qw)))
 
 
 def stick_axes(right: int, forward: int) -> tuple[float, float]:
@@ -60,13 +66,17 @@ class RecordFormat:
         self._station, self._items, self._unit_m = station, tuple(items), unit_m
         self._layout = _layout(items)
         self.size = self._layout.size
-        self._fields: dict[int, int] = {}
-        """Where each item starts among a record's values."""
-        start = 1
-        for item in items:
-            count = 1 if item in _ENDINGS else int(ITEM_FORMATS[item][:-1] or 1)
-            self._fields[item] = start
-            start += count
+        self._ending = _ENDINGS[items[-1]]
+        self._unsent = sum((_UNSENT[item] for item in _UNSENT if item not in items), ())
+        owners = [item for item in items for _ in range(_value_count(item))]
+        owners += [item for item in _UNSENT if item not in items for _ in _UNSENT[item]]
+
+        def values_of(*wanted: int) -> Callable[[tuple[Any, ...]], tuple[Any, ...]]:
+            return itemgetter(*(at for w in wanted for at, o in enumerate(owners, 1) if o == w))
+
+        self._pose_values = values_of(POSITION, PACKED_POSITION, ANGLES, PACKED_ANGLES, QUATERNION)
+        self._other_values = values_of(TIME, BUTTONS, STICK, QUALITY)
+        self._pose = self._with_quaternion if QUATERNION in items else self._with_angles
 
     def pack(self, reading: Reading) -> bytes:
         pose = upturned(reading.pose)
@@ -87,32 +97,30 @@ class RecordFormat:
         fields = (value for item in self._items for value in values[item])
         return self._layout.pack(b"0%X " % self._station, *fields)
 
-    def unpack(self, data: bytes | bytearray, start: int) -> Reading | None:
+    def unpack(self, data: bytes, start: int) -> Reading | None:
         """None unless it is sound. With no checksum, its ending and numbers must vouch for it."""
-        values, at = self._layout.unpack_from(data, start), self._fields
-        time_ms = values[at[TIME]] if TIME in at else None
+        values = self._layout.unpack_from(data, start)
+        time_ms, buttons, right, forward, quality = self._other_values(values + self._unsent)
         status = values[0][2:]
-        is_framed = values[-1] == _ENDINGS[self._items[-1]] and (status == b" " or status.isalpha())
-        pose = self._pose(values) if is_framed and 0 <= (time_ms or 0) < 1e10 else None
-        if pose is None:
+        is_framed = values[-1] == self._ending and (status == b" " or status.isalpha())
+        if not (is_framed and 0 <= (time_ms or 0) < 1e10):
             return None
-        buttons = values[at[BUTTONS]] if BUTTONS in at else 0
-        stick = stick_axes(*values[at[STICK] :][:2]) if STICK in at else (0.0, 0.0)
-        quality = values[at[QUALITY]] / 255 if QUALITY in at else None
-        return Reading(self._station, pose, time_ms, buttons, stick, quality)
+        pose, stick = self._pose(*self._pose_values(values)), stick_axes(right, forward)
+        quality = None if quality is None else quality / 255
+        return pose and _as_reading((self._station, pose, time_ms, buttons, stick, quality))
 
-    def _pose(self, values: tuple[Any, ...]) -> Pose | None:
-        at = self._fields
-        if PACKED_POSITION in at:
-            x, y, z = (PACKED_RANGE_M * _unpacked(w) for w in values[at[PACKED_POSITION] :][:3])
-            angles = [180 * _unpacked(word) for word in values[at[PACKED_ANGLES] :][:3]]
-            return from_angles((x, y, z), angles)
-        position = scale(values[at[POSITION] :][:3], self._unit_m)
-        if ANGLES in at:
-            return from_angles(position, values[at[ANGLES] :][:3])
-        qw, qx, qy, qz = values[at[QUATERNION] :][:4]
-        is_sound = abs(math.hypot(qw, qx, qy, qz) - 1) < 0.01 and norm(position) < _FARTHEST_M
-        return upturned(Pose(position, (qx, qy, qz, qw))) if is_sound else None
+    def _with_quaternion(self, *values: float) -> Pose | None:
+        (x, y, z, qw, qx, qy, qz), unit_m = values, self._unit_m
+        position = x * unit_m, y * unit_m, z * unit_m
+        if 0.99 < math.hypot(qw, qx, qy, qz) < 1.01 and math.hypot(*position) < _FARTHEST_M:
+            return upturned((position, (qx, qy, qz, qw)))
+        return None
+
+    def _with_angles(self, *values: Any) -> Pose | None:
+        if PACKED_POSITION not in self._items:
+            return from_angles(scale(values[:3], self._unit_m), values[3:])
+        x, y, z, *angles = map(_unpacked, values)
+        return from_angles(scale((x, y, z), PACKED_RANGE_M), [180 * angle for angle in angles])
 
 
 def from_angles(position: Vec3, yaw_pitch_roll_deg: Sequence[float]) -> Pose | None:
@@ -125,6 +133,10 @@ def from_angles(position: Vec3, yaw_pitch_roll_deg: Sequence[float]) -> Pose | N
 
 def _layout(items: Sequence[int]) -> struct.Struct:
     return struct.Struct("<3s" + "".join(ITEM_FORMATS[item] for item in items))
+
+
+def _value_count(item: int) -> int:
+    return 1 if item in _ENDINGS else int(ITEM_FORMATS[item][:-1] or 1)
 
 
 def _packed(share: float) -> int:
@@ -144,21 +156,21 @@ class RecordReader:
     def __init__(self, lists: Mapping[int, Sequence[int]], unit_m: float) -> None:
         self.skipped_bytes = 0
         self._formats = {b"0%X" % n: RecordFormat(n, items, unit_m) for n, items in lists.items()}
-        self._unread = bytearray()
+        self._unread = b""
 
     def feed(self, data: bytes) -> list[tuple[Reading, int]]:
         """Each new reading, with the number of bytes that have arrived since it began."""
-        self._unread += data
-        unread, start, found = self._unread, 0, []
-        while len(unread) - start >= 2:
-            record = self._formats.get(bytes(unread[start : start + 2]))
-            if record and len(unread) - start < record.size:
+        data = self._unread + data
+        start, end, found = 0, len(data), []
+        while end - start >= 2:
+            record = self._formats.get(data[start : start + 2])
+            if record and end - start < record.size:
                 break
-            if record and (reading := record.unpack(unread, start)):
-                found.append((reading, len(unread) - start))
+            if record and (reading := record.unpack(data, start)):
+                found.append((reading, end - start))
                 start += record.size
             else:
                 start += 1
                 self.skipped_bytes += 1
-        del unread[:start]
+        self._unread = data[start:]
         return found
