@@ -16,8 +16,8 @@ from courtside_core.ball.court import Court, Hit
 from courtside_core.ball.kernel import BLADE_WINDOW_TICKS
 from courtside_core.ball.model import Blade
 from courtside_core.clock import SECOND, TICK_NS, TICK_S
-from courtside_core.history import History
-from courtside_core.pose import Pose
+from courtside_core.frames import FrameTree
+from courtside_core.pose import Pose, Transform
 from courtside_sports.table_tennis import Settings, layout
 
 FAULTS = ("passed_through", "hit_twice", "hit_thin_air", "hit_at_the_wrong_time")
@@ -78,14 +78,13 @@ class Swing:
 
     def tracked(self) -> np.ndarray:
         """The blade at each tick, as physics takes it from TF."""
-        history = History("arena", static=False)
+        frames = FrameTree(len(self._centres))
         poses = zip(self._centres.tolist(), self._orientations.as_quat().tolist(), strict=True)
         for index, (centre, orientation) in enumerate(poses):
-            history.add(index * _POSE_NS, Pose(tuple(centre), tuple(orientation)))
+            pose = Pose(tuple(centre), tuple(orientation))
+            frames.add(Transform(index * _POSE_NS, "arena", "blade", pose))
         stamps = self.launch_ns + np.arange(-BLADE_WINDOW_TICKS, _TICKS + 1) * TICK_NS
-        track = np.tile([0.0, 0, 0, 0, 0, 0, 1], (len(stamps), 1))
-        history.carry(track, stamps, to_parent=True, predict=False)
-        return track[None]
+        return frames.track("blade", stamps)[None]
 
     def gaps(self, path: np.ndarray, after_s: float = 0.0) -> tuple[np.ndarray, np.ndarray]:
         """Times since the launch, and the gaps then, for a ball that starts this path `after_s`."""

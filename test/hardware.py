@@ -4,9 +4,13 @@ import select
 import threading
 import time
 
+from courtside_core.rig import Player
+from courtside_core.rig.trackers import Tracker
 from courtside_devices.is900.emulator import Is900Emulator
+from courtside_devices.tracking import Sample
 from courtside_devices.virtual_line import VirtualLine
 from courtside_devices.vrpn.server import VrpnServer
+from tracker_node.mounts import Mounts
 
 PERIOD_NS = 1_000_000_000 // 120
 
@@ -75,3 +79,18 @@ class Vrpn(Device):
 
     def close(self):
         self.server.close()
+
+
+def worn(**settings):
+    """Player 1's racquet, as the sensor `Racquet`."""
+    player = Player(seat="tracked", racquet={"tracker": "mocap", "sensor": "Racquet"})
+    return Mounts("mocap", Tracker(type="vrpn", **settings), {1: player})
+
+
+class Guard:
+    def __init__(self):
+        self._mounts = worn()
+
+    def passes(self, stamp_ns, pose):
+        samples = self._mounts.numbered([Sample("Racquet", stamp_ns, pose)])
+        return bool(self._mounts.place(samples, stamp_ns)[0])

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import pytest
 
 from courtside_core.clock import MS, SECOND
@@ -16,7 +17,8 @@ from courtside_core.vectors import norm, turn_between
 from courtside_devices.is900 import records, udp
 from courtside_devices.is900.budget import choose_lists
 from courtside_devices.is900.driver import Is900
-from courtside_devices.is900.records import Reading, RecordFormat, RecordReader
+from courtside_devices.is900.reader import RecordReader
+from courtside_devices.is900.records import Reading, RecordFormat
 from courtside_devices.tracking import Buttons, Sample
 from courtside_devices.virtual_line import VirtualLine
 from hardware import SerialIs900
@@ -28,30 +30,49 @@ VECTOR_LIST = {1: (2, 11, 21, 22, 23, 0)}
 POSE = Pose.from_rpy_deg((1.2, -0.7, -1.5), (20, -50, 130))
 
 
-def readings(reader, data, cuts):
+def plainly(reports):
+    """With a sample for each row of an array."""
+    for report in reports:
+        if isinstance(report, np.ndarray):
+            for sensor, stamp_ns, row, quality in report.copy().tolist():
+                yield Sample(str(sensor), stamp_ns, Pose.from_row(row.tolist()), quality)
+        else:
+            yield report
+
+
+def read(reader, data, cuts=()):
+    """Samples, and buttons."""
     pieces = (data[a:b] for a, b in itertools.pairwise([0, *cuts, len(data)]))
-    return [reading for piece in pieces for reading, _ in reader.feed(piece)]
+    reports = [report for piece in pieces for report in plainly(reader.feed(piece, SECOND))]
+    return ([each for each in reports if isinstance(each, kind)] for kind in (Sample, Buttons))
 
 
 @pytest.mark.parametrize("size", [1, 2, 7, 38, 39, 40, 1000])
 def test_the_vector_reads_as_vrpn_read_it_but_with_z_up(size):
-    found = readings(RecordReader(VECTOR_LIST, records.INCH_M), 3 * VECTOR, range(size, 117, size))
+    reader = RecordReader(VECTOR_LIST, records.INCH_M)
+    found, buttons = read(reader, 3 * VECTOR, range(size, 117, size))
     assert len(found) == 3
-    station, (position, orientation), time_ms, buttons, stick, _ = found[-1]
+    station, _, (position, orientation), _ = found[-1]
     assert position == pytest.approx((0.254, 0.508, -1.016))
     assert orientation == pytest.approx((0, 0, -0.6, 0.8))
-    assert (station, time_ms, buttons, stick) == (1, 1500, 0b100001, (1, 0))
+    assert (station, reader.time_ms, buttons) == ("1", 1500, [Buttons("1", 0b100001, (1, 0))])
+
+
+def test_a_record_is_stamped_with_when_its_first_byte_left():
+    record = b"01 " + bytes(24) + b"\r\n"
+    found, _ = read(RecordReader({1: (2, 4, 1)}, 0.01, byte_ns=1000), 2 * record)
+    assert [SECOND - sample.stamp_ns for sample in found] == [58_000, 29_000]
 
 
 def test_angles_are_yaw_pitch_roll_in_a_world_with_z_down():
     record = b"01 " + struct.pack("<6f", 0, 0, 0, 90, 30, 0) + b"\r\n"
-    ((reading, _),) = RecordReader({1: (2, 4, 1)}, 0.01).feed(record)
+    (reading,), _ = read(RecordReader({1: (2, 4, 1)}, 0.01), record)
     assert reading.pose.turn((1, 0, 0)) == pytest.approx((0, -(0.75**0.5), 0.5)), "east, and up"
 
 
 def test_packed_values_follow_the_published_formula():
     record = b"01 " + bytes([5, 20, 0, 0, 0, 0]) + bytes(6) + b"\r\n"
-    ((reading, _),) = RecordReader({1: (18, 19, 1)}, 0.01).feed(record)
+    (reading,), _ = read(RecordReader({1: (18, 19, 1)}, 0.01), record)
     assert reading.pose.position[0] == pytest.approx((5 * 4 + 20 * 512) * 3 / 32768)
 
 
@@ -60,8 +81,8 @@ def test_the_chosen_records_fit_the_line_and_carry_the_pose(stations):
     lists = choose_lists({n: n % 2 == 1 for n in range(1, stations + 1)}, 115200, 110)
     frame = b"".join(RecordFormat(n, lists[n], 0.01).pack(Reading(n, POSE, 5.0, 3)) for n in lists)
     assert len(frame) * 110 <= 11520
-    found = readings(RecordReader(lists, 0.01), frame, [])
-    assert [reading.buttons for reading in found] == [3, 0, 3, 0, 3][:stations]
+    found, buttons = read(RecordReader(lists, 0.01), frame)
+    assert [each.held for each in buttons] == [3, 0, 3, 0, 3][:stations]
     assert found[-1].pose.position == pytest.approx(POSE.position, abs=2e-4)
     assert norm(turn_between(found[-1].pose.orientation, POSE.orientation)) < 5e-4
 
@@ -81,11 +102,11 @@ def test_noise_loses_only_the_records_that_it_touches(seed):
         broken[rng.randrange(len(broken))] = rng.randrange(256)
         data += broken[: rng.randrange(60)] + rng.randbytes(rng.randrange(50))
         data += record.pack(Reading(1, POSE, buttons=count))
-    found = readings(
+    found, buttons = read(
         RecordReader(lists, 0.01), data + bytes(50), sorted(rng.sample(range(600), 40))
     )
-    assert set(range(30)) <= {reading.buttons for reading in found}
-    assert all(reading.pose.if_sound() for reading in found)
+    assert set(range(30)) <= {each.held for each in buttons}
+    assert all(reading.pose.is_sound() for reading in found)
 
 
 def test_the_line_is_no_faster_than_its_baud_rate(tmp_path):
@@ -100,7 +121,7 @@ def drain(driver, count):
     reports = []
     while len(reports) < count:
         assert select.select([driver], [], [], 30)[0]
-        reports += driver.read(time.time_ns())
+        reports += plainly(driver.read(time.time_ns()))
     return reports
 
 
@@ -116,7 +137,7 @@ def test_the_driver_sets_up_four_stations_far_from_the_origin(tmp_path, knows_qu
     samples = [report for report in reports if isinstance(report, Sample)]
     assert {sample.sensor for sample in samples} == {"1", "2", "3", "4"}
     assert samples[-1].pose.position == pytest.approx(far.position, abs=2e-4)
-    assert samples[-1].quality == (0.6 if knows_quality else None)
+    assert samples[-1].quality == pytest.approx(0.6 if knows_quality else np.nan, nan_ok=True)
     assert Buttons("3", 4) in reports
 
 
@@ -144,7 +165,7 @@ def test_a_udp_packet_has_the_published_layout():
         assert udp.unpack(bytes(changed)) is None
         noise = rng.randbytes(rng.choice([0, 3, 40, 40, 41]))
         reading = udp.unpack(bytes([0xFF, 1, 0, sum(noise) % 256]) + noise)
-        assert reading is None or reading.pose.if_sound()
+        assert reading is None or reading.pose.is_sound()
 
 
 def test_the_udp_listener_takes_packets_from_its_tracker_alone():

@@ -22,8 +22,8 @@ from courtside_sports.seats import DESKTOP
 from courtside_sports.shots import load_court
 from courtside_sports.tennis import STATIONS
 from courtside_sports.tennis.umpire import gaze
+from hardware import Guard
 from render_node.staging import News, Staging
-from tracker_node.guard import Guard
 
 RADIUS_M = 0.0335
 BOTS = {1: "bot", 2: "bot"}

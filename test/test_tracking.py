@@ -10,17 +10,15 @@ import pytest
 
 from bench import pose_prediction
 from bench.reference.swings import joint_track
+from courtside_core.batch import Batch
 from courtside_core.clock import LONGEST_GAP_NS, MS, SECOND
 from courtside_core.frames import FrameTree
 from courtside_core.pose import Pose, Transform
-from courtside_core.rig import Player
-from courtside_core.rig.trackers import Tracker
 from courtside_core.state import DWELL, PAUSE_BUTTON
 from courtside_devices.device_clock import DeviceClock
 from courtside_devices.tracking import Sample
+from hardware import Guard, worn
 from tracker_node.dwell import Dwell
-from tracker_node.guard import Guard
-from tracker_node.mount import Mount
 
 DATA = Path(__file__).parents[2] / "shared/data"
 needs_swings = pytest.mark.skipif(not DATA.exists(), reason="the real swings are not here")
@@ -57,9 +55,10 @@ def test_stamps_from_this_hosts_clock_are_kept():
 
 def test_y_up_millimetres_become_z_up_metres():
     yawed = Pose((1000.0, 2000.0, 3000.0), (0.0, math.sin(0.25), 0.0, math.cos(0.25)))
-    player = Player(seat="tracked", racquet={"tracker": "mocap", "sensor": "Racquet"})
-    mount = Mount(1, player, "racquet", Tracker(type="vrpn", up="y", units="mm"))
-    pose = mount.place(Sample("Racquet", SECOND, yawed)).parent_from_child
+    mounts = worn(up="y", units="mm")
+    (placed,) = Batch(*mounts.place(mounts.numbered([Sample("Racquet", 5, yawed)]), 5)).transforms()
+    assert placed[:3] == (5, "player1/station", "player1/racquet")
+    pose = placed.parent_from_child
     assert pose.position == pytest.approx((1, -3, 2))
     assert pose.orientation == pytest.approx((0, 0, math.sin(0.25), math.cos(0.25)))
 

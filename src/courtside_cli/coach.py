@@ -20,7 +20,7 @@ from courtside_core.names import ARENA, frame_of
 from courtside_core.passage import Passage
 from courtside_core.pose import Transform
 from courtside_core.state import Event
-from courtside_ros import messages, topics, wire
+from courtside_ros import messages, tf_wire, topics, wire
 from courtside_ros.arguments import resolve
 from courtside_ros.graph import prepare
 from courtside_ros.recording import Recording
@@ -75,7 +75,7 @@ class Coach(Node):
 
     def _on_transforms(self, data: bytes, *, static: bool) -> None:
         now_ns = self.get_clock().now().nanoseconds
-        self._frames.add_received(wire.decode_transforms(data), now_ns, static=static)
+        self._frames.add_received(tf_wire.decode(data), now_ns, static=static)
 
     def _on_match(self, match: Any) -> None:
         self._phase = match.phase

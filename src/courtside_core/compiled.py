@@ -5,38 +5,53 @@ import hashlib
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 from numba.extending import register_jitable
 
-from courtside_core import clock, pinhole, vectors
+from courtside_core import batch, clock, pinhole, vectors
 from courtside_core.cache import cache_folder
 from courtside_core.vectors import Quat, Vec3
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_CORE = Path(__file__).parent
 
 
-def _cache_for_these_sources() -> Path:
+@cache
+def _cache_for(package: Path) -> Path:
     """Numba notices edits to a kernel's own file, but not to what it calls. This does."""
-    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
+    sources = [path.read_bytes() for path in sorted(package.rglob("*.py"))]
     kernels = [source for source in sources if b"courtside_core.compiled" in source]
-    kernels += [inspect.getsource(module).encode() for module in (clock, pinhole, vectors)]
+    if package == _CORE:
+        kernels += [inspect.getsource(each).encode() for each in (batch, clock, pinhole, vectors)]
+    else:
+        kernels.append(_cache_for(_CORE).name.encode())
     return cache_folder("kernels/" + hashlib.sha256(b"".join(kernels)).hexdigest()[:16])
 
 
-_CACHE = _cache_for_these_sources()
 # Kernels work on their callers' arrays and allocate none, so they skip reference counting.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile an entry point that Python calls. It runs without the GIL."""
+    return _compiled(function, nogil=True)
+
+
+def brief_kernel(function: Function) -> Function:
+    """For microseconds of work. It keeps the GIL, which could take milliseconds to get back."""
+    return _compiled(function, nogil=False)
+
+
+def _compiled(function: Function, *, nogil: bool) -> Function:
+    package = Path(inspect.getfile(function)).parents[function.__module__.count(".") - 1]
     elsewhere = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-    numba.config.CACHE_DIR = str(_CACHE)  # type: ignore[attr-defined]
+    numba.config.CACHE_DIR = str(_cache_for(package))  # type: ignore[attr-defined]
     try:
-        return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+        return numba.njit(cache=True, nogil=nogil, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = elsewhere  # type: ignore[attr-defined]
 
@@ -54,7 +69,7 @@ def routine(function: Function) -> Function:
 @contextmanager
 def compiling() -> Iterator[None]:
     """Nodes warm up in turn, so that one compiles and the rest load its result."""
-    with (_CACHE / "lock").open("w") as lock:
+    with (_cache_for(_CORE) / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield
 

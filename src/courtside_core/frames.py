@@ -1,77 +1,84 @@
 """The TF tree: where any frame was, or will be, in the arena."""
 
 import math
-from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
+from courtside_core.batch import Batch, Links
 from courtside_core.clock import FARTHEST_AHEAD_NS, NEVER_NS
 from courtside_core.errors import CourtsideError
-from courtside_core.history import SAMPLES_KEPT, History, Stamps
+from courtside_core.history import SAMPLES_KEPT, Histories, Route, Slots, Stamps
 from courtside_core.names import ARENA
 from courtside_core.pose import Floats, Pose, Transform
 
 MOST_LINKS = 1024
-_IDENTITY = np.array([[0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]])
 
-_Route = list[tuple[History, bool]]  # each link, and whether it is crossed towards its parent
+
+class _Link(NamedTuple):
+    parent: str
+    static: bool
+    slot: int
 
 
 class FrameTree:
     def __init__(self, samples_kept: int = SAMPLES_KEPT) -> None:
-        self._samples_kept = samples_kept
-        self._links: dict[str, History] = {}
-        self._routes: dict[tuple[str, str], _Route | None] = {}
+        self._histories = Histories(samples_kept)
+        self._links: dict[str, _Link] = {}
+        self._slots: dict[tuple[str, bool], int] = {}
+        self._routes: dict[tuple[str, str], Route | None] = {}
+        self._batches: dict[tuple[Links, bool], Slots] = {}
 
     def add(self, transform: Transform, *, static: bool = False) -> None:
-        stamp_ns, parent, child, pose = transform
-        if (sound := pose.if_sound()) is None:
-            raise CourtsideError(f"'{child}' needs a finite position and a unit quaternion")
-        link = self._links.get(child)
-        if link is None or link.parent != parent or link.static != static:
-            link = self._link(parent.lstrip("/"), child.lstrip("/"), static)
-        link.add(stamp_ns, sound)
+        links, rows = Batch.of([transform])
+        slots = self._batches.get((links, static))
+        if slots is None or not self._histories.add(slots, rows):
+            self._join(transform, static)
+            self._histories.add(self._remember(links, static), rows)
 
-    def add_received(
-        self, transforms: Iterable[Transform], now_ns: int, *, static: bool
-    ) -> list[str]:
+    def add_received(self, batch: Batch, now_ns: int, *, static: bool) -> list[str]:
         """Adds those that are sound, and says why each of the others is not."""
-        refusals, latest_ns = [], NEVER_NS if static else now_ns + FARTHEST_AHEAD_NS
-        for transform in transforms:
+        (links, rows), latest_ns = batch, NEVER_NS if static else now_ns + FARTHEST_AHEAD_NS
+        slots = self._batches.get((links, static))
+        if slots is not None and self._histories.add(slots, rows, latest_ns):
+            return []
+        refusals = []
+        for transform in batch.transforms():
             try:
                 if transform.stamp_ns > latest_ns:
                     raise CourtsideError(f"'{transform.child}' is stamped in the future")
                 self.add(transform, static=static)
             except CourtsideError as error:
                 refusals.append(str(error))
+        # One message that gives a frame two parents must go the long way each time.
+        if not refusals and len({child.lstrip("/") for _, child in set(links)}) == len(set(links)):
+            self._remember(links, static)
         return refusals
 
     def forget_motion(self) -> None:
         """After time has jumped back, every new sample would be dropped as an old one."""
         self._links = {name: link for name, link in self._links.items() if link.static}
         self._routes.clear()
+        self._batches.clear()
 
     @staticmethod
     def warm_up() -> None:
-        """Load the kernel now, rather than in play."""
-        tree = FrameTree()
+        """Load the kernels now, rather than in play."""
+        tree = FrameTree(1)
         tree.add(Transform(0, ARENA, "trial", Pose()))
-        tree.pose("trial", 0)
+        tree.pose("trial", tree.known_until_ns("trial") or 0)
+        tree.track("trial", np.zeros(1, np.int64))
 
     def known_until_ns(self, frame: str, base: str = ARENA) -> int | None:
         """The time up to which every link to `base` is measured; None if one is missing."""
         route = self._route(frame, base)
-        if route is None:
-            return None
-        known_ns = NEVER_NS
-        for link, _ in route:
-            known_ns = min(known_ns, link.newest_ns)
-        return known_ns
+        return None if route is None else self._histories.known_until_ns(route)
 
     def moving_links(self, frame: str, base: str = ARENA) -> list[str]:
         """The child frame of each moving link between the two."""
-        on_route = {link for link, _ in self._route(frame, base) or []}
-        return [name for name, link in self._links.items() if link in on_route and not link.static]
+        route = self._route(frame, base)
+        on_route = [] if route is None else route[:, 0].tolist()
+        return [n for n, link in self._links.items() if link.slot in on_route and not link.static]
 
     def track(
         self, frame: str, stamps: Stamps, *, predict: bool = False, base: str = ARENA
@@ -80,37 +87,52 @@ class FrameTree:
         route = self._route(frame, base)
         if route is None:
             return unknown_track(stamps)
-        track = _IDENTITY.repeat(len(stamps), axis=0)
-        for link, to_parent in route:
-            link.carry(track, stamps, to_parent=to_parent, predict=predict)
-        return track
+        return self._histories.track(route, stamps, predict)
 
     def pose(self, frame: str, stamp_ns: int, base: str = ARENA) -> Pose | None:
         """The best guess at the frame's pose in `base`, measured or predicted."""
-        row = self.track(frame, np.array([stamp_ns]), predict=True, base=base)[0].tolist()
-        return None if math.isnan(row[0]) else Pose.from_row(row)
+        route = self._route(frame, base)
+        if route is None:
+            return None
+        position, orientation = self._histories.pose(route, stamp_ns)
+        return None if math.isnan(position[0]) else Pose(position, orientation)
 
-    def _link(self, parent: str, child: str, static: bool) -> History:
+    def _join(self, transform: Transform, static: bool) -> None:
+        parent, child = transform.parent.lstrip("/"), transform.child.lstrip("/")
         if not parent or not child or parent == child:
             raise CourtsideError(f"a link needs two frames (got '{parent}' and '{child}')")
+        if not transform.parent_from_child.is_sound():
+            raise CourtsideError(f"'{child}' needs a finite position and a unit quaternion")
         link = self._links.get(child)
-        if link is None or (link.parent, link.static) != (parent, static):
-            if link is None and len(self._links) >= MOST_LINKS:
+        if link and (link.parent, link.static) == (parent, static):
+            return
+        if (child, static) not in self._slots:
+            if len(self._slots) >= MOST_LINKS:
                 raise CourtsideError(f"TF has more than {MOST_LINKS} frames")
-            link = self._links[child] = History(parent, static=static, kept=self._samples_kept)
-            self._routes.clear()
-        return link
+            self._slots[child, static] = self._histories.new_slot(static=static)
+        self._links[child] = _Link(parent, static, self._slots[child, static])
+        self._histories.clear(self._links[child].slot)
+        self._routes.clear()
+        if link:
+            self._batches.clear()
 
-    def _route(self, frame: str, base: str = ARENA) -> _Route | None:
+    def _remember(self, links: Links, static: bool) -> Slots:
+        if len(self._batches) > 2 * MOST_LINKS:
+            self._batches.clear()
+        slots = [self._links[child.lstrip("/")].slot for _, child in links]
+        self._batches[links, static] = np.array(slots, np.int64)
+        return self._batches[links, static]
+
+    def _route(self, frame: str, base: str = ARENA) -> Route | None:
         if (frame, base) not in self._routes:
             up, down = self._ancestry(frame), self._ancestry(base)
             if len(self._routes) > MOST_LINKS:
                 self._routes.clear()
             self._routes[frame, base] = None
             for meeting in (name for name in up if name in down):
-                rising = [(self._links[name], True) for name in up[: up.index(meeting)]]
-                falling = [(self._links[name], False) for name in down[: down.index(meeting)]]
-                self._routes[frame, base] = rising + falling[::-1]
+                rising = [(self._links[name].slot, True) for name in up[: up.index(meeting)]]
+                falling = [(self._links[name].slot, False) for name in down[: down.index(meeting)]]
+                self._routes[frame, base] = np.array(rising + falling[::-1], int).reshape(-1, 2)
                 break
         return self._routes[frame, base]
 

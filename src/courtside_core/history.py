@@ -1,22 +1,26 @@
-"""One TF link's recent poses: interpolated between samples, predicted beyond the newest."""
+"""The recent poses of TF links: interpolated between samples, predicted beyond the newest."""
 
-import struct
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from courtside_core.clock import LONGEST_GAP_NS, NEVER_NS
-from courtside_core.compiled import kernel, quat_at, routine, step, store, vec3_at
-from courtside_core.pose import Floats, Pose
+from courtside_core.batch import ROW
+from courtside_core.clock import LONGEST_GAP_NS, NEVER_NS, SECOND
+from courtside_core.compiled import brief_kernel, quat_at, routine, step, store, vec3_at
+from courtside_core.pose import Floats
 from courtside_core.prediction import MOVING, PAST_STEPS, STEP_NS, TURNING, carried_on
 from courtside_core.vectors import (
+    NO_TURN,
     ZERO,
     Quat,
     Vec3,
     add,
     compose,
     conjugate,
+    is_sound,
     lerp,
+    normalised,
     rotate,
     scale,
     sub,
@@ -25,75 +29,146 @@ from courtside_core.vectors import (
 )
 
 Stamps = NDArray[np.int64]
+Slots = NDArray[np.int64]
+Route = NDArray[np.int64]
+"""Each link's slot, and whether it is crossed towards its parent."""
 
 SAMPLES_KEPT = 4096
-_POSE = struct.Struct("7d")
+_SLOT = np.dtype(
+    [
+        ("start", "i8"),
+        ("room", "i8"),  # 1 for a static link
+        ("count", "i8"),
+        ("has_steps", "i8"),  # they are measured when a prediction first needs them
+        ("steps", "f8", (2, PAST_STEPS, 3)),
+    ],
+    align=True,
+)
 
 
-class History:
-    def __init__(self, parent: str, *, static: bool, kept: int = SAMPLES_KEPT) -> None:
-        self.parent = parent
-        self.static = static
-        self.newest_ns = -1
-        capacity = 1 if static else 2 * kept
-        self._stamps = np.empty(capacity, np.int64)
-        self._poses = np.empty((capacity, 7))
-        self._count = 0
-        self._steps = np.empty((2, PAST_STEPS, 3))
-        self._has_steps = False  # they are measured when a prediction first needs them
-        self._bytes = self._stamps.data, self._poses.data  # quicker to write than the arrays
+class Histories:
+    """All in the same arrays, so that a message or a whole route takes one call of a kernel."""
 
-    def add(self, stamp_ns: int, pose: Pose) -> None:
-        """A sample that is no newer than the newest is dropped."""
-        count, (stamps, poses), (position, orientation) = self._count, self._bytes, pose
-        if self.static:
-            count, stamp_ns = 0, NEVER_NS
-        elif stamp_ns <= self.newest_ns:
-            return
-        elif count == len(stamps):
-            count //= 2
-            self._stamps[:count], self._poses[:count] = self._stamps[count:], self._poses[count:]
-        stamps[count] = self.newest_ns = stamp_ns
-        _POSE.pack_into(poses, count * _POSE.size, *position, *orientation)
-        self._count, self._has_steps = count + 1, False
+    def __init__(self, kept: int = SAMPLES_KEPT) -> None:
+        self._kept, self._slot_count, self._taken = kept, 0, 0
+        self._slots = np.zeros(16, _SLOT)
+        self._stamps, self._poses = np.empty(16 * kept, np.int64), np.empty((16 * kept, 7))
 
-    def carry(self, track: Floats, stamps: Stamps, *, to_parent: bool, predict: bool) -> None:
-        """Re-express each row of `track` across this link, in place. Unknown rows become NaN."""
-        known = self._stamps, self._poses, self._count, self._steps, self._has_steps
-        self._has_steps = _carry(*known, track, stamps, to_parent, predict)
+    def new_slot(self, *, static: bool) -> int:
+        slot, start, room = self._slot_count, self._taken, 1 if static else 2 * self._kept
+        self._slot_count, self._taken = slot + 1, start + room
+        if slot == len(self._slots):
+            self._slots = _doubled(self._slots)
+        if self._taken > len(self._stamps):
+            self._stamps, self._poses = _doubled(self._stamps), _doubled(self._poses)
+        self._slots[slot] = start, room, 0, False, 0.0
+        return slot
+
+    def clear(self, slot: int) -> None:
+        self._slots["count"][slot] = 0
+
+    def add(self, slots: Slots, rows: bytes, latest_ns: int = NEVER_NS) -> bool:
+        """False if it stopped at a row that is unsound or too new. Old rows are dropped."""
+        known = self._slots, self._stamps, self._poses
+        return _add(*known, slots, np.frombuffer(rows, ROW), latest_ns)
+
+    def known_until_ns(self, route: Route) -> int:
+        return _known_until_ns(self._slots, self._stamps, route)
+
+    def track(self, route: Route, stamps: Stamps, predict: bool) -> Floats:
+        track = np.empty((len(stamps), 7))
+        _track(self._slots, self._stamps, self._poses, route, stamps, predict, track)
+        return track
+
+    def pose(self, route: Route, stamp_ns: int) -> tuple[Vec3, Quat]:
+        return _pose(self._slots, self._stamps, self._poses, route, stamp_ns)
 
 
-@kernel
-def _carry(
-    known_ns: Stamps,
-    poses: Floats,
-    count: int,
-    steps: Floats,
-    has_steps: bool,
-    track: Floats,
-    stamps: Stamps,
-    to_parent: bool,
-    predict: bool,
+def _doubled(array: NDArray[Any]) -> NDArray[Any]:
+    larger = np.empty((2 * len(array), *array.shape[1:]), array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
+@brief_kernel
+def _add(
+    slots: Any, stamps: Stamps, poses: Floats, chosen: Slots, rows: Any, latest_ns: int
 ) -> bool:
-    known_ns, last = known_ns[:count], count - 1
-    for row in range(len(stamps)):
-        if predict and stamps[row] > known_ns[last]:
-            if not has_steps:
-                _measure_steps(known_ns, poses, steps)
-                has_steps = True
-            ahead_ns = stamps[row] - known_ns[last]
-            moved = carried_on(steps[0], MOVING, ahead_ns)
-            turn = carried_on(steps[1], TURNING, ahead_ns)
-            position = add(vec3_at(poses[last], 0), moved)
-            orientation = turned(quat_at(poses[last], 3), turn, 1.0)
+    for index in range(len(chosen)):
+        slot, row = slots[chosen[index]], rows[index]
+        stamp_ns = row.seconds * SECOND + np.int64(row.nanoseconds)
+        position, orientation = vec3_at(row.pose, 0), quat_at(row.pose, 3)
+        if stamp_ns > latest_ns or not is_sound(position, orientation):
+            return False
+        if slot.room == 1:
+            slot.count, stamp_ns = 0, NEVER_NS
+        elif stamp_ns <= (stamps[slot.start + slot.count - 1] if slot.count else -1):
+            continue
+        elif slot.count == slot.room:
+            slot.count //= 2
+            for at in range(slot.start, slot.start + slot.count):
+                stamps[at] = stamps[at + slot.count]
+                for column in range(7):
+                    poses[at, column] = poses[at + slot.count, column]
+        stamps[slot.start + slot.count] = stamp_ns
+        store(poses[slot.start + slot.count], 0, position + normalised(orientation))
+        slot.count += 1
+        slot.has_steps = False
+    return True
+
+
+@brief_kernel
+def _known_until_ns(slots: Any, stamps: Stamps, route: Route) -> int:
+    known_ns = NEVER_NS
+    for leg in range(len(route)):
+        slot = slots[route[leg, 0]]
+        known_ns = min(known_ns, stamps[slot.start + slot.count - 1] if slot.count else -1)
+    return known_ns
+
+
+@brief_kernel
+def _track(
+    slots: Any, known: Stamps, poses: Floats, route: Route, at: Stamps, predict: bool, out: Floats
+) -> None:
+    for row in range(len(at)):
+        position, orientation = _along(slots, known, poses, route, at[row], predict)
+        store(out[row], 0, position + orientation)
+
+
+@brief_kernel
+def _pose(slots: Any, stamps: Stamps, poses: Floats, route: Route, at_ns: int) -> tuple[Vec3, Quat]:
+    return _along(slots, stamps, poses, route, at_ns, np.bool_(True))
+
+
+@routine
+def _along(
+    slots: Any, stamps: Stamps, poses: Floats, route: Route, stamp_ns: int, predict: Any
+) -> tuple[Vec3, Quat]:
+    """NaN if it is unknown."""
+    place, facing = ZERO, NO_TURN
+    for leg in range(len(route)):
+        slot = slots[route[leg, 0]]
+        known_ns, own = stamps[slot.start : slot.start + slot.count], poses[slot.start :]
+        if predict and slot.count and stamp_ns > known_ns[-1]:
+            position, orientation = _predicted(slot, known_ns, own, stamp_ns)
         else:
-            position, orientation = _pose_at(known_ns, poses, stamps[row], predict)
-        if not to_parent:
+            position, orientation = _pose_at(known_ns, own, stamp_ns, predict)
+        if not route[leg, 1]:
             orientation = conjugate(orientation)
             position = rotate(orientation, scale(position, -1.0))
-        store(track[row], 0, add(position, rotate(orientation, vec3_at(track[row], 0))))
-        store(track[row], 3, compose(orientation, quat_at(track[row], 3)))
-    return has_steps
+        place, facing = add(position, rotate(orientation, place)), compose(orientation, facing)
+    return place, facing
+
+
+@step
+def _predicted(slot: Any, known_ns: Stamps, poses: Floats, stamp_ns: int) -> tuple[Vec3, Quat]:
+    if not slot.has_steps:
+        _measure_steps(known_ns, poses, slot.steps)
+        slot.has_steps = True
+    newest, ahead_ns = poses[len(known_ns) - 1], stamp_ns - known_ns[-1]
+    moved = carried_on(slot.steps[0], MOVING, ahead_ns)
+    turn = carried_on(slot.steps[1], TURNING, ahead_ns)
+    return add(vec3_at(newest, 0), moved), turned(quat_at(newest, 3), turn, 1.0)
 
 
 @routine

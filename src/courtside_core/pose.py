@@ -1,8 +1,7 @@
 """Rigid transforms. A pose named `a_from_b` takes coordinates in frame b to frame a."""
 
 import math
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +19,8 @@ from courtside_core.vectors import (
     compose,
     conjugate,
     cross,
+    is_sound,
+    normalised,
     rotate,
     scale,
     unit,
@@ -56,17 +57,13 @@ class Pose(NamedTuple):
         return cls((row[0], row[1], row[2]), (row[3], row[4], row[5], row[6]))
 
     def __matmul__(self, other: "Pose") -> "Pose":
-        ((x, y, z), turn), (position, orientation) = self, other
-        ahead, left, up = rotate(turn, position)
-        return as_pose(((x + ahead, y + left, z + up), compose(turn, orientation)))
+        return Pose(self.apply(other.position), compose(self.orientation, other.orientation))
 
-    def if_sound(self) -> "Pose | None":
-        """Normalised, if it is finite, near Earth, and has a quaternion of about unit length."""
-        position, (x, y, z, w) = self
-        length = math.hypot(x, y, z, w)
-        if not (0.9 < length < 1.1 and math.hypot(*position) < 1e7):
-            return None
-        return as_pose((position, (x / length, y / length, z / length, w / length)))
+    def is_sound(self) -> bool:
+        return is_sound(*self)
+
+    def normalised(self) -> "Pose":
+        return Pose(self.position, normalised(self.orientation))
 
     def apply(self, point: Vec3) -> Vec3:
         return add(self.position, rotate(self.orientation, point))
@@ -98,8 +95,3 @@ class Transform(NamedTuple):
     parent: str
     child: str
     parent_from_child: Pose
-
-
-# A named tuple's own constructor is Python, and costs more than the arithmetic of a tracked pose.
-as_pose: Callable[[tuple[Vec3, Quat]], Pose] = partial(tuple.__new__, Pose)
-as_transform: Callable[[tuple[int, str, str, Pose]], Transform] = partial(tuple.__new__, Transform)

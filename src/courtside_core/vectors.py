@@ -54,8 +54,8 @@ def across(a: Vec3, axis: Vec3) -> Vec3:
     return add_scaled(a, axis, -dot(a, axis))
 
 
-def limited(a: Vec3, length: float) -> Vec3:
-    return a if norm(a) <= length else scale(unit(a), length)
+def limited(a: Vec3, most: float) -> Vec3:
+    return a if norm(a) <= most else scale(unit(a), most)
 
 
 def lerp(a: Vec3, b: Vec3, share: float) -> Vec3:
@@ -75,6 +75,20 @@ def compose(a: Quat, b: Quat) -> Quat:
         aw * bz + ax * by - ay * bx + az * bw,
         aw * bw - ax * bx - ay * by - az * bz,
     )
+
+
+def length(q: Quat) -> float:
+    return math.sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3])
+
+
+def normalised(q: Quat) -> Quat:
+    size = length(q)
+    return q[0] / size, q[1] / size, q[2] / size, q[3] / size
+
+
+def is_sound(position: Vec3, orientation: Quat) -> bool:
+    """Finite, within reach of Earth's surface, and with a quaternion of about unit length."""
+    return norm(position) < 1e7 and abs(length(orientation) - 1.0) < 0.1
 
 
 def conjugate(q: Quat) -> Quat:

@@ -1,11 +1,25 @@
 """Maps a device's own time stamps onto the host's clock."""
 
+from typing import Any
+
+import numpy as np
+
 from courtside_core.clock import MS, NEVER_NS, SECOND
+from courtside_core.compiled import brief_kernel, routine, step
 
 _DRIFT = 200e-6  # more than two crystals ever disagree by
 _SURPRISE_NS = 30 * MS
 _CONVINCED_NS = SECOND // 2
 _SHARED_CLOCK_NS = -5 * MS, 100 * MS
+_AT_FIRST = {
+    "may_be_ours": False,
+    "offset_ns": NEVER_NS,
+    "last_offset_ns": NEVER_NS,
+    "least_late_ns": NEVER_NS,
+    "late_since_ns": 0,
+    "host_ns": 0,
+}
+_STATE = np.dtype([(name, "i8") for name in _AT_FIRST], align=True)
 
 
 class DeviceClock:
@@ -13,33 +27,45 @@ class DeviceClock:
 
     def __init__(self, *, may_be_ours: bool = False) -> None:
         """With `may_be_ours`, stamps that arrive plausibly soon are taken as they are."""
-        self._may_be_ours = may_be_ours
-        self._offset_ns = NEVER_NS
-        self._host_ns = self._late_since_ns = 0
-        self._last_offset_ns = self._least_late_ns = NEVER_NS
+        self.state = np.array([tuple((_AT_FIRST | {"may_be_ours": may_be_ours}).values())], _STATE)
 
     def to_host_ns(self, device_ns: int, no_later_than_ns: int) -> int:
-        self._observe(no_later_than_ns - device_ns, no_later_than_ns)
-        is_ours = self._may_be_ours and _SHARED_CLOCK_NS[0] < self._offset_ns < _SHARED_CLOCK_NS[1]
-        return min(device_ns + (0 if is_ours else self._offset_ns), no_later_than_ns)
+        return _to_host_ns(self.state, device_ns, no_later_than_ns)
 
-    def _observe(self, offset_ns: int, host_ns: int) -> None:
-        before_ns, self._last_offset_ns = self._last_offset_ns, offset_ns
-        self._offset_ns += round(min(max(0, host_ns - self._host_ns), SECOND) * _DRIFT)
-        self._host_ns = host_ns
-        surprise_ns = offset_ns - self._offset_ns
-        if before_ns == NEVER_NS or surprise_ns > 10 * SECOND:  # one of the clocks was set
-            self._agree(offset_ns)
-        elif surprise_ns < -_SURPRISE_NS:  # a corrupt stamp, unless the last one bears it out
-            self._agree(min(self._offset_ns, max(offset_ns, before_ns)))
-        elif surprise_ns < _SURPRISE_NS:
-            self._agree(min(self._offset_ns, offset_ns))
-        elif self._least_late_ns == NEVER_NS:
-            self._late_since_ns, self._least_late_ns = host_ns, offset_ns
-        else:
-            self._least_late_ns = min(self._least_late_ns, offset_ns)
-            if host_ns - self._late_since_ns > _CONVINCED_NS:
-                self._agree(self._least_late_ns)
 
-    def _agree(self, offset_ns: int) -> None:
-        self._offset_ns, self._least_late_ns = offset_ns, NEVER_NS
+@brief_kernel
+def _to_host_ns(state: Any, device_ns: int, no_later_than_ns: int) -> int:
+    return to_host_ns(state[0], device_ns, no_later_than_ns)
+
+
+@routine
+def to_host_ns(clock: Any, device_ns: int, no_later_than_ns: int) -> int:
+    _observe(clock, no_later_than_ns - device_ns, no_later_than_ns)
+    least_ns, most_ns = _SHARED_CLOCK_NS
+    is_ours = clock.may_be_ours and least_ns < clock.offset_ns < most_ns
+    return min(device_ns + (0 if is_ours else clock.offset_ns), no_later_than_ns)
+
+
+@step
+def _observe(clock: Any, offset_ns: int, host_ns: int) -> None:
+    before_ns, clock.last_offset_ns = clock.last_offset_ns, offset_ns
+    clock.offset_ns += round(min(max(0, host_ns - clock.host_ns), SECOND) * _DRIFT)
+    clock.host_ns = host_ns
+    surprise_ns = offset_ns - clock.offset_ns
+    if before_ns == NEVER_NS or surprise_ns > 10 * SECOND:  # one of the clocks was set
+        _agree(clock, offset_ns)
+    elif surprise_ns < -_SURPRISE_NS:  # a corrupt stamp, unless the last one bears it out
+        _agree(clock, min(clock.offset_ns, max(offset_ns, before_ns)))
+    elif surprise_ns < _SURPRISE_NS:
+        _agree(clock, min(clock.offset_ns, offset_ns))
+    elif clock.least_late_ns == NEVER_NS:
+        clock.late_since_ns, clock.least_late_ns = host_ns, offset_ns
+    else:
+        clock.least_late_ns = min(clock.least_late_ns, offset_ns)
+        if host_ns - clock.late_since_ns > _CONVINCED_NS:
+            _agree(clock, clock.least_late_ns)
+
+
+@step
+def _agree(clock: Any, offset_ns: int) -> None:
+    clock.offset_ns, clock.least_late_ns = offset_ns, NEVER_NS

@@ -78,7 +78,7 @@ def decode(data: bytes) -> Cloud:
         jpeg = Image.open(io.BytesIO(data[split:]), formats=["JPEG"])
         pose, is_small = Pose.from_row(numbers), width * height <= MOST_POINTS
         fits = png.size == jpeg.size == (width, height) and (png.mode[0], jpeg.mode) == ("I", "RGB")
-        if not (fits and is_small and pose.if_sound() and np.abs([step_m, *numbers]).max() < 1e4):
+        if not (fits and is_small and pose.is_sound() and np.abs([step_m, *numbers]).max() < 1e4):
             raise ValueError("its parts do not agree")
         steps, colours = np.asarray(png), jpeg.convert("RGBA").tobytes("raw", "BGRA")
     except (struct.error, OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:

@@ -1,10 +1,16 @@
 """What every tracker's driver gives."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from courtside_core.pose import Pose
+
+NUMBERED_SAMPLE = np.dtype(
+    [("sensor", "i8"), ("stamp_ns", "i8"), ("pose", "f8", 7), ("quality", "f8")], align=True
+)
+"""A `Sample` as kernels hold it. An unknown quality is NaN."""
 
 
 class Sample(NamedTuple):
@@ -16,9 +22,6 @@ class Sample(NamedTuple):
     """From 0, which means lost, to 1; None if the device does not say."""
 
 
-as_sample: Callable[[tuple[str, int, Pose, float | None]], Sample] = partial(tuple.__new__, Sample)
-
-
 class Buttons(NamedTuple):
     sensor: str
     held: int
@@ -27,7 +30,8 @@ class Buttons(NamedTuple):
     """Rightwards and forwards, from -1 to 1."""
 
 
-Report = Sample | Buttons
+Report = Sample | NDArray[np.void] | Buttons
+"""An array is of `NUMBERED_SAMPLE`, from a compiled driver, and lasts until the next read."""
 
 
 class Driver(Protocol):

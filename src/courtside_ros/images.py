@@ -114,12 +114,11 @@ def from_camera_view(view: msg.CameraView) -> CameraView:
         raise CourtsideError(
             f"a view needs rgb8 and 16UC1 images of its info's size, up to {_WIDEST_VIEW_PX}"
         )
-    sound = pose.if_sound()
-    if not (sound and 1 < min(lens.fx, lens.fy) <= max(map(abs, lens[2:])) < 1e6):
+    if not (pose.is_sound() and 1 < min(lens.fx, lens.fy) <= max(map(abs, lens[2:])) < 1e6):
         raise CourtsideError("a view needs a finite position, a unit quaternion and a real lens")
     depth_mm = from_image(view.depth)[..., 0].astype(np.uint16, copy=False)
     stamp_ns = messages.from_time(view.header.stamp)
-    return CameraView(sound, lens, from_image(view.colour), depth_mm, stamp_ns)
+    return CameraView(pose.normalised(), lens, from_image(view.colour), depth_mm, stamp_ns)
 
 
 def to_cloud(header: Header, points: NDArray[np.float32]) -> PointCloud2:

@@ -14,7 +14,7 @@ from courtside_core.errors import CourtsideError
 from courtside_core.frames import FrameTree
 from courtside_core.passage import Passage
 from courtside_core.state import Event, MatchState
-from courtside_ros import bag_limits, messages, topics, wire
+from courtside_ros import bag_limits, messages, tf_wire, topics, wire
 from courtside_ros.bag_types import type_name, typestore
 from courtside_ros.session import from_session
 from courtside_ros.topics import Topic
@@ -102,9 +102,9 @@ class Recording:
     def _take(self, topic: Topic, received_ns: int, data: bytes, queues: "_Queues") -> None:
         if topic in (topics.TF, topics.TF_STATIC):
             with suppress(CourtsideError):  # physics refused it too
-                transforms = wire.decode_transforms(data)
+                batch = tf_wire.decode(data)
                 now_ns = max(received_ns, queues.committed_ns)  # the recorder's clock may be slow
-                queues.frames.add_received(transforms, now_ns, static=topic != topics.TF)
+                queues.frames.add_received(batch, now_ns, static=topic != topics.TF)
         elif topic == topics.WORLD_EVENTS:
             listed = self._unpacked(topic, data).events if len(data) > _HEARTBEAT_BYTES else []
             events = [messages.from_event(event) for event in listed]

@@ -8,7 +8,7 @@ from rclpy.callback_groups import CallbackGroup
 
 from courtside_core.clock import JumpWatch
 from courtside_core.frames import FrameTree
-from courtside_ros import topics, wire
+from courtside_ros import tf_wire, topics
 from courtside_ros.node import Node
 
 
@@ -47,13 +47,13 @@ class TfListener:
 
     def _on_transforms(self, topic: str, static: bool, data: bytes) -> None:
         self._node.counts["tf messages"] += 1
-        now_ns, transforms = self._node.now_ns(), wire.decode_transforms(data)
+        now_ns, batch = self._node.now_ns(), tf_wire.decode(data)
         with self.lock:
             if self._time.went_back(now_ns):
                 self.frames.forget_motion()
-            refusals = self.frames.add_received(transforms, now_ns, static=static)
-        if transforms and not static:
-            self._node.note_age("pose age on arrival", now_ns - transforms[0].stamp_ns)
+            refusals = self.frames.add_received(batch, now_ns, static=static)
+        if batch.links and not static:
+            self._node.note_age("pose age on arrival", now_ns - batch.first_stamp_ns())
         # A bag's poses may overtake its /clock by a moment when it jumps.
         for reason in [] if self._node.is_replaying else refusals:
             self._node.refuse(topic, reason)

@@ -40,6 +40,10 @@ class PlayerButtons:
         if rig.players[player].display:
             node.subscribe(topics.MATCH_STATE, self._on_match)
 
+    @property
+    def follows_poses(self) -> bool:
+        return bool(self._dwell or self._choices)
+
     def from_wand(self, wand: Buttons) -> None:
         if wand != self._wand:
             self._wand, self._stick = wand, wand.stick

@@ -2,20 +2,22 @@
 
 import select
 import threading
+from collections import Counter
 from functools import partial
-from operator import attrgetter
 from typing import Any
 
 from rcl_interfaces.msg import FloatingPointRange, ParameterDescriptor
 
 from courtside_core.activity import Controls
+from courtside_core.batch import Batch, Links
 from courtside_core.clock import MS, SECOND
+from courtside_core.compiled import compiling
 from courtside_core.errors import CourtsideError
 from courtside_core.names import frame_of
 from courtside_core.pose import Transform
 from courtside_core.state import Pointer
 from courtside_devices.tracking import Buttons
-from courtside_ros import topics, wire
+from courtside_ros import tf_wire, topics
 from courtside_ros.acted_skeleton import ActedSkeleton
 from courtside_ros.main_loop import run_node
 from courtside_ros.node import Node
@@ -23,7 +25,6 @@ from tracker_node.buttons import PlayerButtons
 from tracker_node.impairment import PARAMETERS, Impairment
 from tracker_node.sources import Source
 
-_CHILD = attrgetter("child")
 _POINTER_PERIOD_NS = SECOND // 120
 _STRAGGLER_NS = 2 * MS  # how long a sample waits for the other stations to share its message
 _START_UP_NS = 30 * SECOND  # simulated trackers and headsets appear once the kernels are compiled
@@ -38,6 +39,7 @@ class TrackerNode(Node):
         self._buttons: dict[int, PlayerButtons] = {}
         self._impairments: dict[str, Impairment] = {}
         self._logged: dict[str, list[str]] = {}
+        self._sent: Counter[Links] = Counter()
         self._lock = threading.Lock()
 
     def start(self) -> None:
@@ -45,7 +47,8 @@ class TrackerNode(Node):
         rig = self.game.rig
         players = self.launch.players_here("tracker")
         used = {sensor.tracker for player in players.values() for sensor in player.sensors.values()}
-        self._sources = [Source(self, rig, name) for name in rig.trackers if name in used]
+        with compiling():
+            self._sources = [Source(self, rig, name) for name in rig.trackers if name in used]
         self._tf = self.publisher(topics.TF)
         self._started_ns = self.now_ns()
         for number, player in players.items():
@@ -53,8 +56,6 @@ class TrackerNode(Node):
             if player.seat != "external":
                 self._declare_impairment(number)
             if player.seat == "mouse":
-                from courtside_core.compiled import compiling  # only a pointer needs Numba
-
                 with compiling():
                     self._controls[number] = self.game.controls(number)
                 self._skeletons[number] = ActedSkeleton(self, number)
@@ -66,40 +67,41 @@ class TrackerNode(Node):
 
     def work(self, stopping: threading.Event) -> None:
         """Whatever can be done before the wait is, so that no pose waits for it."""
-        waiting: list[Transform] = []
+        links: Links = ()
+        rows = b""
         wands: list[tuple[int, Buttons]] = []
         due_ns = now_ns = self.now_ns()
         while not stopping.is_set():
-            live: set[str] = set()
+            live: set[tuple[str, str]] = set()
             connected: dict[int, Source] = {}
             for source in self._sources:
                 source.connection.tend(now_ns)
-                live |= source.live_frames(now_ns)
-                if source.connection.driver:
-                    connected[source.connection.driver.fileno()] = source
-            impairments = [each for each in self._impairments.values() if not each.is_idle]
-            wake_ns = min([due_ns, *(each.next_release_ns for each in impairments)])
+                if driver := source.connection.driver:
+                    live.update(source.live_links(now_ns))
+                    connected[driver.fileno()] = source
+            impaired = [each for each in self._impairments.values() if not each.is_idle]
+            wake_ns = (
+                min(due_ns, *(each.next_release_ns for each in impaired)) if impaired else due_ns
+            )
             wait_s = max(0, wake_ns - self.now_ns()) / SECOND
             readable = select.select(list(connected), (), (), wait_s)[0]
             now_ns = self.now_ns()
             for file in readable:
-                connected[file].read(now_ns, waiting, wands)
-            live.difference_update(map(_CHILD, waiting))
-            if waiting and live:
-                due_ns = min(due_ns, now_ns + _STRAGGLER_NS)
-            if now_ns >= due_ns or (waiting and not live):
-                transforms = waiting + self._pointed(now_ns) if self._controls else waiting
-                if impairments:
-                    self._hold_back(now_ns, transforms)
+                new_links, new_rows = connected[file].read(now_ns, wands)
+                links, rows = links + new_links, rows + new_rows
+            if (links and live.issubset(links)) or now_ns >= due_ns:
+                if self._controls or impaired:
+                    self._add_to_and_send(now_ns, Batch(links, rows), is_impaired=bool(impaired))
                 else:
-                    self._publish(transforms)
+                    self._publish(links, rows)
                 # Pointers keep step with a tracker while there is one, and keep time otherwise.
-                due_ns = now_ns + _POINTER_PERIOD_NS + (2 * _STRAGGLER_NS if waiting else 0)
-                waiting = []
-            if impairments:
-                self._publish(
-                    [t for each in self._impairments.values() for t in each.release(now_ns)]
-                )
+                due_ns = now_ns + _POINTER_PERIOD_NS + (2 * _STRAGGLER_NS if links else 0)
+                links, rows = (), b""
+            elif links:
+                due_ns = min(due_ns, now_ns + _STRAGGLER_NS)
+            if impaired:
+                released = [t for each in self._impairments.values() for t in each.release(now_ns)]
+                self._publish(*Batch.of(released))
             while wands:
                 player, wand = wands.pop(0)
                 self._buttons[player].from_wand(wand)
@@ -111,6 +113,10 @@ class TrackerNode(Node):
     def health(self) -> tuple[list[str], dict[str, object]]:
         now_ns, problems = self.now_ns(), []
         values: dict[str, object] = {}
+        sent, self._sent = self._sent, Counter()
+        for links, messages in list(sent.items()):
+            for _, frame in links:
+                self.counts[frame] += messages
         for source in self._sources:
             own = source.problems(now_ns)
             self._log_change(source.name, own, now_ns)
@@ -138,9 +144,14 @@ class TrackerNode(Node):
             if player in self._impairments:
                 setattr(self._impairments[player], name, parameter.value)
 
-    def _hold_back(self, now_ns: int, transforms: list[Transform]) -> None:
+    def _add_to_and_send(self, now_ns: int, tracked: Batch, *, is_impaired: bool) -> None:
+        pointed = Batch.of(self._pointed(now_ns))
+        batch = Batch(tracked.links + pointed.links, tracked.rows + pointed.rows)
+        if not is_impaired:
+            self._publish(*batch)
+            return
         for player, impairment in self._impairments.items():
-            impairment.take(now_ns, [t for t in transforms if t.child.startswith(player)])
+            impairment.take(now_ns, [t for t in batch.transforms() if t.child.startswith(player)])
 
     def _log_change(self, name: str, problems: list[str], now_ns: int) -> None:
         before = self._logged.get(name)
@@ -163,14 +174,15 @@ class TrackerNode(Node):
             for part, pose in (("racquet", posture.racquet), ("head", posture.head))
         ]
 
-    def _publish(self, transforms: list[Transform]) -> None:
-        if transforms:
-            self._tf.publish(wire.encode_transforms(transforms))
-            self.note_age("pose age on leaving", self.now_ns() - transforms[0].stamp_ns)
-            for transform in transforms:
-                self.counts[transform.child] += 1
+    def _publish(self, links: Links, rows: bytes) -> None:
+        if links:
+            self._tf.publish(tf_wire.encode(links, rows))
+            batch = Batch(links, rows)
+            self.note_age("pose age on leaving", self.now_ns() - batch.first_stamp_ns())
+            self._sent[links] += 1
             for buttons in self._buttons.values():
-                buttons.watch(transforms)
+                if buttons.follows_poses:
+                    buttons.watch(batch.transforms())
 
     def _on_window(self, player: int, window: Any) -> None:
         if len(window.axes) != 2 or not all(-1.0 <= axis <= 1.0 for axis in window.axes):

@@ -10,6 +10,7 @@ from geometry_msgs.msg import PoseStamped
 
 from courtside_core.clock import NEVER_NS
 from courtside_core.errors import CourtsideError
+from courtside_core.frames import FrameTree
 from courtside_core.pose import Pose
 from courtside_devices.device_clock import DeviceClock
 from courtside_devices.tracking import Buttons, Report, Sample
@@ -86,15 +87,11 @@ class HeadsetTopics(_Mailbox):
 
 class TfFrames(_Mailbox):
     def __init__(self, node: Node, frames: Iterable[str], base: str) -> None:
-        from courtside_core.compiled import compiling  # no other tracker needs Numba
-        from courtside_core.frames import FrameTree
-
         super().__init__()
         self._node, self._base, self.tree = node, base, FrameTree()
         self._posted_ns = dict.fromkeys(frames, 0)
         self._seen: set[str] = set()
-        with compiling():
-            self.tree.warm_up()
+        self.tree.warm_up()
         node.subscribe(topics.TF_STATIC, partial(self._on_transforms, True), raw=True)
         moving = topics.TF._replace(qos=topics.best_effort(100))
         node.subscribe(moving, partial(self._on_transforms, False), raw=True)
@@ -107,7 +104,7 @@ class TfFrames(_Mailbox):
         for transform in wire.decode_transforms(data):
             if transform.child.startswith("player"):
                 continue
-            if transform.parent_from_child.if_sound():
+            if transform.parent_from_child.is_sound():
                 self.tree.add(transform, static=static)
                 self._seen.add(transform.child)
             else:

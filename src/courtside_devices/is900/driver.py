@@ -1,6 +1,5 @@
 """Sets an IS-900 streaming on a serial line, and stamps its readings with their time of capture."""
 
-import math
 import os
 import select
 import time
@@ -9,15 +8,13 @@ from contextlib import suppress
 
 import serial
 
-from courtside_core.clock import MS, SECOND
+from courtside_core.clock import SECOND
 from courtside_core.errors import CourtsideError
-from courtside_core.pose import Pose
-from courtside_core.vectors import Vec3, add, sub
-from courtside_devices.device_clock import DeviceClock
+from courtside_core.vectors import Vec3
 from courtside_devices.is900 import records
 from courtside_devices.is900.budget import Lists
-from courtside_devices.is900.records import RecordReader
-from courtside_devices.tracking import Buttons, Report, as_sample
+from courtside_devices.is900.reader import RecordReader
+from courtside_devices.tracking import Report
 from courtside_devices.virtual_line import BITS_PER_BYTE
 
 _COMMAND_GAP_S = 0.02  # commands get no acknowledgement
@@ -28,11 +25,7 @@ _REZERO_AFTER_MS = 1e6  # stamps are float32, so they coarsen as they grow
 
 class Is900:
     def __init__(self, port: str, baud: int, lists: Lists, near: Mapping[int, Vec3]) -> None:
-        """Packed positions repeat every 6 m, so `near` says roughly where each station is."""
         self._near = near
-        self._clock = DeviceClock()
-        self._frame: tuple[float | None, int] = None, 0  # the device's time, and its stamp
-        self._controls: dict[int, tuple[int, tuple[float, float]]] = {}
         self._byte_ns = BITS_PER_BYTE * SECOND // baud
         self._line = serial.Serial(port, baud, write_timeout=0.5, exclusive=True)
         self._file = self._line.fileno()
@@ -52,23 +45,10 @@ class Is900:
         return self._file
 
     def read(self, now_ns: int) -> list[Report]:
-        reports: list[Report] = []
-        time_ms = None
         if not (data := os.read(self._file, 4096)):  # pyserial's read takes ten times as long
             raise CourtsideError("the port was disconnected")
-        for (station, pose, time_ms, held, stick, quality), bytes_since in self._reader.feed(data):
-            stamp_ns, sensor = now_ns - bytes_since * self._byte_ns, str(station)
-            if time_ms is not None:
-                if time_ms != self._frame[0]:
-                    self._frame = time_ms, self._clock.to_host_ns(round(time_ms * MS), stamp_ns)
-                stamp_ns = self._frame[1]
-            if records.PACKED_POSITION in self._lists[station]:
-                pose = _unwrapped(pose, self._near[station])
-            reports.append(as_sample((sensor, stamp_ns, pose, quality)))
-            if self._controls.get(station) != (held, stick):
-                self._controls[station] = held, stick
-                reports.append(Buttons(sensor, held, stick))
-        if time_ms and time_ms > _REZERO_AFTER_MS:
+        reports = self._reader.feed(data, now_ns)
+        if self._reader.time_ms > _REZERO_AFTER_MS:
             self._line.write(b"MZ\r")
         return reports
 
@@ -91,16 +71,16 @@ class Is900:
 
     def _stream(self, lists: Lists) -> bool:
         """Whether records in these formats then arrive."""
+        self._lists, trial = lists, RecordReader(lists, records.CENTIMETRE_M)
+        self._reader = RecordReader(lists, records.CENTIMETRE_M, self._byte_ns, self._near)
         self._send(b"c")
         for station, items in lists.items():
             self._send(b"O%d,%s\r" % (station, ",".join(map(str, items)).encode()))
         self._send(b"MZ\r", b"C")
-        self._lists, self._reader = lists, RecordReader(lists, records.CENTIMETRE_M)
         self._line.timeout = _QUIET_S
         give_up_s = time.monotonic() + _REPLY_S
         while time.monotonic() < give_up_s:
-            if self._reader.feed(self._line.read(max(1, self._line.in_waiting))):
-                self._reader.skipped_bytes = 0
+            if trial.feed(self._line.read(max(1, self._line.in_waiting)), 0):
                 return True
         return False
 
@@ -119,9 +99,3 @@ class Is900:
                 return self._line.read_until(b"\r\n", 256)
         said = f"it said {heard[:24]!r}" if heard else "it was silent"
         raise CourtsideError(f"no IS-900 answered ({said}); check the cable and the baud rate")
-
-
-def _unwrapped(pose: Pose, near: Vec3) -> Pose:
-    span_m = 2 * records.PACKED_RANGE_M
-    x, y, z = (math.remainder(away, span_m) for away in sub(pose.position, near))
-    return Pose(add(near, (x, y, z)), pose.orientation)

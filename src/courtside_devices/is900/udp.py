@@ -6,8 +6,10 @@ import struct
 from contextlib import suppress
 
 from courtside_core.clock import MS
+from courtside_core.pose import Pose
+from courtside_core.vectors import norm
 from courtside_devices.device_clock import DeviceClock
-from courtside_devices.is900.records import Reading, from_angles, stick_axes, upturned
+from courtside_devices.is900.records import FARTHEST_M, Reading, from_angles, stick_axes, upturned
 from courtside_devices.tracking import Buttons, Report, Sample
 
 _HEAD = struct.Struct("<4B")  # 0xFF, type, sequence number, checksum
@@ -17,7 +19,7 @@ _MOST_AT_ONCE = 256
 
 
 def pack(reading: Reading, sequence: int = 0) -> bytes:
-    pose = upturned(reading.pose)
+    pose = Pose(*upturned(*reading.pose))
     status = 255 if reading.quality is None else round(255 * reading.quality)
     stick = (max(0, round(127 + 128 * axis)) for axis in reading.stick)
     numbers = *pose.rpy_deg()[::-1], *pose.position, (reading.time_ms or 0.0) / 1000
@@ -29,11 +31,15 @@ def unpack(packet: bytes) -> Reading | None:
     body = packet[_HEAD.size :]
     if len(body) != _BODY.size or (*packet[:2], packet[3]) != (*_STATION_PACKET, sum(body) % 256):
         return None
-    _, station, status, buttons, right, forward, *angles, x, y, z, time_s = _BODY.unpack(body)
-    pose = from_angles((x, y, z), angles)
+    _, station, status, buttons, right, forward, yaw, pitch, roll, x, y, z, time_s = _BODY.unpack(
+        body
+    )
+    pose = Pose(*from_angles((x, y, z), (yaw, pitch, roll)))
+    if not (pose.is_sound() and norm(pose.position) < FARTHEST_M):
+        return None
     time_ms = 1000 * time_s if 0 < time_s < 1e7 else None
     stick = stick_axes(right, forward)
-    return pose and Reading(station, pose, time_ms, buttons, stick, status / 255)
+    return Reading(station, pose, time_ms, buttons, stick, status / 255)
 
 
 class Is900Listener:

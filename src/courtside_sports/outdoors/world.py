@@ -33,7 +33,6 @@ from courtside_core.vectors import (
     from_rotation_vector,
     scale,
     sub,
-    unit,
 )
 from courtside_sports.game import Game
 from courtside_sports.outdoors.course import Course, Mark
@@ -245,8 +244,8 @@ class RaceWorld(ABC, Generic[Kind]):
 
     def _on_the_ground(self, position: Vec3, heading: float) -> Pose:
         x, y, z = self.course.terrain.normal(*position[:2])
-        qx, qy, qw = unit((-y, x, 1 + z))
-        return Pose(position, compose((qx, qy, 0.0, qw), from_rotation_vector((0.0, 0.0, heading))))
+        tilt = Pose(position, (-y, x, 0.0, 1 + z)).normalised()
+        return Pose(position, compose(tilt.orientation, from_rotation_vector((0.0, 0.0, heading))))
 
     def _close(self, stamp_ns: int) -> None:
         race = self.race

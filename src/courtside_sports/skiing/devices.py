@@ -111,9 +111,9 @@ class Imu:
 
     def read(self, stamp_ns: int, values: Sequence[float]) -> Order:
         turn = Pose.from_row((0.0, 0.0, 0.0, *values))
-        if not (sound := turn.if_sound()):
+        if not turn.is_sound():
             raise CourtsideError("the IMU needs an orientation, as a unit quaternion")
-        roll, stoop, _ = map(math.radians, sound.rpy_deg())
+        roll, stoop, _ = map(math.radians, turn.normalised().rpy_deg())
         edge, tuck = -roll / (2 * FULL_LEAN_RAD), stoop / _FULL_STOOP_RAD
         balance = {"weight_forward": 3 * tuck, "weight_left": edge}
         return {"edge": edge, "tuck": tuck, "plough": -0.3 - 5 * tuck} | balance
