@@ -46,7 +46,7 @@ class AudioNode(Node):
         self.subscribe(topics.WORLD_EVENTS, self._on_events)
         self.subscribe(topics.MATCH_STATE._replace(qos=topics.latched(10)), self._on_match)
         self.subscribe(topics.SPEECH, lambda words: self._say(words.data))
-        self.create_timer(_STEP_NS / SECOND, self._look_ahead)
+        self.hurry(*self.subscriptions, self.create_timer(_STEP_NS / SECOND, self._look_ahead))
 
     def work(self, stopping: threading.Event) -> None:
         while not stopping.wait(_SLOW_STEP_S):

@@ -24,7 +24,7 @@ from courtside_core.clock import (
 from courtside_core.errors import CourtsideError
 from courtside_core.frames import FrameTree, unknown_track
 from courtside_core.history import Stamps
-from courtside_core.pose import Floats
+from courtside_core.pose import Floats, Pose
 from courtside_core.state import Event, Snapshot
 
 MOST_WAITING_COMMANDS = 10_000
@@ -48,6 +48,7 @@ class Timeline:
         self._commands: list[tuple[int, int, Event]] = []
         self._arrivals = itertools.count()
         self._known_ns: dict[str, int] = {}
+        self._oldest_ns = NEVER_NS  # of the tracked frames' newest samples
 
     def submit(self, command: Event) -> None:
         """Obey a command at its stamp or, if that is already committed, at the next free tick."""
@@ -60,19 +61,33 @@ class Timeline:
 
     def advance(self, now_ns: int, *, may_give_up: bool = True) -> Committed:
         """Commit as much as is known."""
-        done = Committed([], [])
+        done, commands = Committed([], []), self._commands
+        self._take_attendance(now_ns, may_give_up, done)
+        seen: dict[str, Pose | None] = {}
         while True:
-            for change in self._attendance(now_ns, may_give_up):
-                self._enter(change, done)
-            while self._commands and self._commands[0][0] <= self.committed_ns:
-                self._enter(heapq.heappop(self._commands)[2], done)
-            next_command_ns = self._commands[0][0] if self._commands else NEVER_NS
-            limits = (self._settled_until_ns(frame, now_ns) for frame in self.tracked)
-            until_ns = tick_at_or_before(min(now_ns, next_command_ns, *limits))
+            while commands and commands[0][0] <= self.committed_ns:
+                self._enter(heapq.heappop(commands)[2], done)
+            until_ns = min(now_ns, commands[0][0]) if commands else now_ns
+            for frame in self.tracked:
+                known_ns = self._known_ns[frame]
+                if known_ns < until_ns:
+                    if frame not in seen:
+                        seen[frame] = self._frames.pose(frame, known_ns)
+                    if pose := seen[frame]:
+                        free_ns = self._world.unaffected_until_ns(frame, known_ns, pose.position)
+                        known_ns = max(known_ns, free_ns)
+                    until_ns = min(until_ns, known_ns)
+            until_ns = tick_at_or_before(until_ns)
             if until_ns <= self.committed_ns:
                 return done
             done.events.extend(self._world.advance(until_ns, self._track))
             self.committed_ns = until_ns
+            if self.may_be_late(now_ns):
+                self._take_attendance(now_ns, may_give_up, done)
+
+    def may_be_late(self, now_ns: int) -> bool:
+        """Whether a frame would be given up, if nothing had come since the last `advance`."""
+        return now_ns > self._oldest_ns + self._patience_ns
 
     def foresee(self, stand_in: World, until_ns: int) -> tuple[Snapshot, list[Event]]:
         """The committed world carried on with predicted poses. It may yet turn out otherwise."""
@@ -107,22 +122,25 @@ class Timeline:
         if command.kind == "roll_call":
             done.events.extend(self._about("found", frame) for frame in sorted(self.tracked))
 
-    def _attendance(self, now_ns: int, may_give_up: bool) -> list[Event]:
-        changes = []
+    def _take_attendance(self, now_ns: int, may_give_up: bool, done: Committed) -> None:
+        changes, self._oldest_ns = [], NEVER_NS
         for frame in self._world.frames:
             known_ns = self._frames.known_until_ns(frame) or 0
             overdue = now_ns > known_ns + self._patience_ns
-            used_up = tick_at_or_before(known_ns) <= self.committed_ns
-            if frame not in self.tracked and not overdue:
-                self.tracked.add(frame)
-                changes.append(self._about("found", frame))
-            elif frame in self.tracked and overdue and used_up and may_give_up:
+            if frame not in self.tracked:
+                if not overdue:
+                    self.tracked.add(frame)
+                    changes.append(self._about("found", frame))
+            elif overdue and may_give_up and tick_at_or_before(known_ns) <= self.committed_ns:
                 self.tracked.remove(frame)
                 changes.append(self._about("lost", frame))
-            elif frame in self.tracked and self._has_skipped(frame, known_ns):
+            elif self._has_skipped(frame, known_ns):
                 changes += [self._about("lost", frame), self._about("found", frame)]
             self._known_ns[frame] = known_ns
-        return changes
+            if frame in self.tracked:
+                self._oldest_ns = min(self._oldest_ns, known_ns)
+        for change in changes:
+            self._enter(change, done)
 
     def _has_skipped(self, frame: str, known_ns: int) -> bool:
         """It came back before it was given up, but after a gap too long to bridge."""
@@ -133,12 +151,6 @@ class Timeline:
 
     def _about(self, kind: str, frame: str) -> Event:
         return Event(self.committed_ns, kind, self._world.frames[frame], frame)
-
-    def _settled_until_ns(self, frame: str, now_ns: int) -> int:
-        known_ns = self._frames.known_until_ns(frame) or 0
-        if known_ns >= now_ns or (seen := self._frames.pose(frame, known_ns)) is None:
-            return known_ns
-        return max(known_ns, self._world.unaffected_until_ns(frame, known_ns, seen.position))
 
     def _track(self, frame: str, stamps: Stamps, predict: bool = False) -> Floats:
         if frame not in self.tracked:

@@ -6,13 +6,18 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import rclpy
+from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.guard_condition import GuardCondition
 from rclpy.signals import SignalHandlerOptions
 
 from courtside_core.rig.network import Network
+from courtside_ros.lane import Lane
 from courtside_ros.leaving import exiting_after
 from courtside_ros.network import plan_network
 from courtside_ros.node import Node, TimeWentBack
@@ -55,14 +60,16 @@ class _Life:
     def __init__(self, node: Node) -> None:
         self.node = node
         self._stopping, self._started = threading.Event(), threading.Event()
-        self._executor = SingleThreadedExecutor()
-        self._bell = node.create_guard_condition(lambda: None)  # `wake` does not end `spin_once`
+        # An executor's own `wake` does not end its `spin_once`.
+        self._bell = node.create_guard_condition(lambda: None)
+        self._lane_bell = GuardCondition(lambda: None, ReentrantCallbackGroup(), node.context)
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def stop(self) -> None:
         if not self._stopping.is_set():
             self._stopping.set()
             self._bell.trigger()
+            self._lane_bell.trigger()
             if not self._started.is_set():
                 _thread.interrupt_main()  # compiling the kernels takes longer than a stop may
 
@@ -73,7 +80,6 @@ class _Life:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
             self._started.set()
             gc.freeze()  # or a full collection of all that was imported stalls a rally
-            self._executor.add_node(self.node)
             self._work()
         except TimeWentBack:
             return True
@@ -86,20 +92,27 @@ class _Life:
         return False
 
     def _work(self) -> None:
-        if self.node.work is None:
-            self._spin()
-            return
+        """The first loop runs in this thread, and any that ends stops the rest."""
+        node, executor = self.node, SingleThreadedExecutor()
+        executor.add_node(node)
+        loops: list[Callable[[], None]] = [partial(self._spin, executor)]
+        if node.hurried:
+            lane = Lane(node.context, [*node.hurried, self._lane_bell])
+            loops.insert(0, partial(self._spin, lane.executor))
+        if node.work:
+            loops.insert(0, partial(node.work, self._stopping))
         with ThreadPoolExecutor() as pool:
-            spinning = pool.submit(self._spin)
-            try:
-                self.node.work(self._stopping)
-            finally:
-                self.stop()
-            spinning.result()
+            others = [pool.submit(self._until_it_ends, loop) for loop in loops[1:]]
+            self._until_it_ends(loops[0])
+            for other in others:
+                other.result()
 
-    def _spin(self) -> None:
+    def _until_it_ends(self, loop: Callable[[], None]) -> None:
         try:
-            while not self._stopping.is_set():
-                self._executor.spin_once()
+            loop()
         finally:
-            self._stopping.set()
+            self.stop()
+
+    def _spin(self, executor: SingleThreadedExecutor) -> None:
+        while not self._stopping.is_set():
+            executor.spin_once()

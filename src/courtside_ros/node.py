@@ -23,11 +23,10 @@ from courtside_core.clock import FARTHEST_AHEAD_NS, LEAST_JUMP_NS, MS
 from courtside_core.errors import CourtsideError, one_line
 from courtside_ros import messages, topics, wire
 from courtside_ros.arguments import Launch, described, resolve
-from courtside_ros.errands import Errands
+from courtside_ros.lane import Lane
 from courtside_ros.topics import Topic
 from courtside_sports.game import Game
 
-_CHORES_PERIOD_S = 0.1
 _QUIET_S = 10.0  # between two log lines about one topic's bad input
 
 
@@ -48,7 +47,8 @@ class Node(rclpy.node.Node):
     keeps_own_clock = False
     """Every other node of a game takes its time from the host that runs physics."""
     clock_offset_ns = 0
-    _chores: Errands | None = None
+    hurried: tuple[Subscription | Timer, ...] = ()
+    _qos_events: Lane | None = None
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
@@ -79,7 +79,8 @@ class Node(rclpy.node.Node):
         if not (self.keeps_own_clock or self.launch.sites.is_here("physics")):
             self._join_the_timeline()
         self._diagnostics = self.publisher(topics.DIAGNOSTICS)
-        self.create_steady_timer(1.0, self._report)
+        # The default group would shut out the QoS events that a report polls.
+        self.create_steady_timer(1.0, self._report, callback_group=ReentrantCallbackGroup())
 
     work: Callable[[threading.Event], None] | None = None
     """A node with a loop of its own runs it here, until the event is set. ROS spins beside it."""
@@ -110,23 +111,28 @@ class Node(rclpy.node.Node):
         steady = Clock(clock_type=ClockType.STEADY_TIME)
         return self.create_timer(period_s, callback, clock=steady, **options)
 
-    def put_chores_aside(self) -> None:
-        """For a node that gets a message every tick: services and QoS events wait a moment."""
-        if self._chores is None:
-            stock: Any = super()
-            self._chores = Errands(
-                self.context, services=lambda: stock.services, waitables=lambda: stock.waitables
-            )
-            apart = ReentrantCallbackGroup()  # or the timer would shut out the services
-            self.create_steady_timer(_CHORES_PERIOD_S, self._chores.run, callback_group=apart)
+    def hurry(self, *entities: Subscription | Timer) -> None:
+        """During `start`, for a node that gets a message every tick: these get a thread apart."""
+        self.hurried += entities
+        for entity in entities:
+            if entity.callback_group is self.default_callback_group:
+                entity.callback_group = ReentrantCallbackGroup()  # or threads shut each other out
+        # Waiting for a subscription's QoS events would wake this executor on its every message.
+        events = [event for each in self.hurried for event in getattr(each, "event_handlers", ())]
+        self._qos_events = Lane(self.context, events)
 
     @property
-    def services(self) -> Iterator[Any]:
-        return iter(()) if self._chores else super().services
+    def subscriptions(self) -> Iterator[Subscription]:
+        return (each for each in super().subscriptions if each not in self.hurried)
+
+    @property
+    def timers(self) -> Iterator[Timer]:
+        return (each for each in super().timers if each not in self.hurried)
 
     @property
     def waitables(self) -> Iterator[Any]:
-        return iter(()) if self._chores else super().waitables
+        polled = self._qos_events.waitables if self._qos_events else ()
+        return (each for each in super().waitables if each not in polled)
 
     def own_player(self, *, may_spectate: bool = False) -> int:
         player = self._fixed_parameter("player", "1", "The player that this node serves: 1 or 2.")
@@ -217,6 +223,8 @@ class Node(rclpy.node.Node):
     def _report(self) -> None:
         now_s = time.monotonic()
         elapsed_s, self._reported_s = now_s - self._reported_s, now_s
+        if self._qos_events:
+            self._qos_events.drain()
         problems, values = self.health()
         problems += [
             line for at_s, line in list(self._refusals.values()) if now_s - at_s < _QUIET_S

@@ -32,8 +32,6 @@ class TfListener:
         for transform in node.game.static_transforms():
             self.frames.add(transform, static=True)
         self.frames.warm_up()
-        if moving:
-            node.put_chores_aside()
         self.subscriptions = [
             node.subscribe(
                 topic,
@@ -52,9 +50,9 @@ class TfListener:
             if self._time.went_back(now_ns):
                 self.frames.forget_motion()
             refusals = self.frames.add_received(batch, now_ns, static=static)
+        if refusals and not self._node.is_replaying:  # a bag may overtake its /clock when it jumps
+            for reason in refusals:
+                self._node.refuse(topic, reason)
+        self._on_news()
         if batch.links and not static:
             self._node.note_age("pose age on arrival", now_ns - batch.first_stamp_ns())
-        # A bag's poses may overtake its /clock by a moment when it jumps.
-        for reason in [] if self._node.is_replaying else refusals:
-            self._node.refuse(topic, reason)
-        self._on_news()

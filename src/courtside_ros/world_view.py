@@ -17,16 +17,16 @@ class WorldView:
         self._node = node
         self._balls: dict[int, BallState] = {}
         self._bodies = Snapshot()
+        self.ball_subscription = node.subscribe(topics.BALL_STATE, self._on_ball, raw=True)
         self._subscriptions = [
-            node.subscribe(topics.BALL_STATE, self._on_ball, raw=True),
+            self.ball_subscription,
             node.subscribe(topics.WORLD_STATE, self._on_bodies),
             node.subscribe(topics.MATCH_STATE, self._on_match),
         ]
 
     def snapshot(self, now_ns: int) -> Snapshot:
         """Safe to call from another thread, because the callbacks replace and never change."""
-        fresh = (ball for ball in self._balls.values() if abs(now_ns - ball.stamp_ns) < _FORGET_NS)
-        return replace(self._bodies, balls=tuple(fresh))
+        return replace(self._bodies, balls=tuple(self._fresh(now_ns)))
 
     def close(self) -> None:
         for subscription in self._subscriptions:
@@ -34,8 +34,13 @@ class WorldView:
 
     def _on_ball(self, data: bytes) -> None:
         ball = wire.decode_ball(data)
-        others = (other for other in self.snapshot(ball.stamp_ns).balls if other.id != ball.id)
-        self._balls = {each.id: each for each in (*others, ball) if not each.removed}
+        balls = {other.id: other for other in self._fresh(ball.stamp_ns)} | {ball.id: ball}
+        if ball.removed:
+            del balls[ball.id]
+        self._balls = balls
+
+    def _fresh(self, now_ns: int) -> list[BallState]:
+        return [ball for ball in self._balls.values() if abs(now_ns - ball.stamp_ns) < _FORGET_NS]
 
     def _on_bodies(self, message: Any) -> None:
         self._bodies = messages.from_world_state(message)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 
@@ -12,11 +13,13 @@ from courtside_core.clock import NEVER_NS, SECOND, TICK_NS, TICK_S, tick_at_or_b
 from courtside_core.names import PLAYERS, frame_of
 from courtside_core.pose import Floats
 from courtside_core.state import BallState, Event, Snapshot
+from courtside_core.vectors import Vec3
 
 MOST_BALLS = 64
 LIFE_NS = 30 * SECOND  # from the launch or the last stroke
 _LONGEST_RUN_NS = SECOND
 _FORECAST_TICKS, _FORECAST_STRIDE = 1500, 10
+_STAMP_OF = attrgetter("stamp_ns")
 RACQUETS = {frame_of(player, "racquet"): player for player in PLAYERS}
 
 
@@ -29,8 +32,11 @@ class LiveBall:
 
     @property
     def state(self) -> BallState:
+        return self.moving(self.stamp_ns, *unpack(self.row.data))
+
+    def moving(self, stamp_ns: int, position: Vec3, velocity: Vec3, spin: Vec3) -> BallState:
         _, ball_id, _, _, _, owner, held_by, _ = self.launched
-        return BallState(self.stamp_ns, ball_id, *unpack(self.row[:9].tolist()), owner, held_by)
+        return BallState(stamp_ns, ball_id, position, velocity, spin, owner, held_by)
 
 
 class BallWorld(ABC):
@@ -59,7 +65,8 @@ class BallWorld(ABC):
                 self._fly(ball, end_ns, blades[run], events)
             if ball.stamp_ns >= ball.expires_ns:
                 events.append(self._remove(ball))
-        return sorted(events, key=lambda event: event.stamp_ns)
+        events.sort(key=_STAMP_OF)
+        return events
 
     def snapshot(self) -> Snapshot:
         return Snapshot(tuple(ball.state for ball in self._balls.values()))
@@ -95,9 +102,7 @@ class BallWorld(ABC):
         for hit in self._court.advance(ball.row, (until_ns - ball.stamp_ns) // TICK_NS, blades):
             stamp_ns = ball.stamp_ns + hit.after_ns
             player, surface, part = self._name_of(hit)
-            leaving = ball.launched._replace(
-                stamp_ns=stamp_ns, position=hit.position, velocity=hit.velocity, spin=hit.spin
-            )
+            leaving = ball.moving(stamp_ns, hit.position, hit.velocity, hit.spin)
             events.append(Event(stamp_ns, "contact", player, surface, part, leaving))
             if player:
                 ball.expires_ns = tick_at_or_before(stamp_ns) + LIFE_NS
@@ -123,8 +128,7 @@ class BallWorld(ABC):
 
 def _blade_poses(track: Tracker, from_ns: int, until_ns: int, owner: int) -> Floats:
     stamps = np.arange(from_ns - BLADE_WINDOW_TICKS * TICK_NS, until_ns + 1, TICK_NS)
-    poses = np.full((len(RACQUETS), len(stamps), 7), np.nan)
+    poses = np.empty((len(RACQUETS), len(stamps), 7))
     for index, (frame, player) in enumerate(RACQUETS.items()):
-        if owner in (0, player):
-            poses[index] = track(frame, stamps)
+        poses[index] = track(frame, stamps) if owner in (0, player) else np.nan
     return poses

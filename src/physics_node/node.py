@@ -37,7 +37,7 @@ class PhysicsNode(Node):
         game = self.game
         with compiling():
             self._world, self._stand_in = game.world(), game.world()
-            self._poses = Poses(self, self._step)
+            self._poses = Poses(self, self._on_pose)
         self._frames = self._poses.frames
         self._stepped_ns = self._patient_until_ns = self._alert_until_ns = self.now_ns()
         self._state_due_ns = self._heartbeat_due_ns = self._worst_lag_ns = self._framed_ns = 0
@@ -67,7 +67,8 @@ class PhysicsNode(Node):
         self.subscribe(topics.COMMANDS, self._on_command)
         for player in PLAYERS:
             self.subscribe(topics.JOY.of(player), partial(self._on_joy, player))
-        self._idle = self.create_timer(_IDLE_STEP_NS / SECOND, self._step)
+        self._idle = self.create_timer(_IDLE_STEP_NS / SECOND, self._catch_up)
+        self.hurry(*self.subscriptions, self._idle)
 
     def health(self) -> tuple[list[str], dict[str, object]]:
         missing = sorted(self._world.frames.keys() - self._timeline.tracked)
@@ -100,12 +101,21 @@ class PhysicsNode(Node):
             self._submit(Event(0, "press", player, str(button)))
 
     def _submit(self, command: Event) -> None:
-        self._step()  # or "the next free tick" could lie a whole idle step in the past
+        self._catch_up()  # or "the next free tick" could lie a whole idle step in the past
         self._timeline.submit(command)
-        self._step()
+        self._catch_up()
 
-    def _step(self) -> None:
-        is_caught_up = self._poses.catch_up()
+    def _on_pose(self) -> None:
+        """Looking for more costs as much as a step, so it waits until a frame seems late."""
+        if self._timeline.may_be_late(self.now_ns() + _IDLE_STEP_NS):
+            self._catch_up()
+        else:
+            self._step(is_caught_up=True)
+
+    def _catch_up(self) -> None:
+        self._step(is_caught_up=self._poses.catch_up())
+
+    def _step(self, *, is_caught_up: bool) -> None:
         now_ns = self.now_ns()
         # After a stall of the whole process, the samples that look late are still on their way in.
         if now_ns - self._stepped_ns > _STALL_NS or not is_caught_up:
@@ -134,24 +144,25 @@ class PhysicsNode(Node):
 
     def _publish_state(self, now_ns: int, committed: list[Event]) -> None:
         world, foreseen = self._timeline.foresee(self._stand_in, now_ns)
-        for player, intensity in self._haptics.changes(now_ns, committed + foreseen, world).items():
-            pulse = JoyFeedback(type=JoyFeedback.TYPE_RUMBLE, intensity=intensity)
-            self._pulses[player].publish(pulse)
         changes = [event.ball for event in (*committed, *self._foreseen, *foreseen) if event.ball]
         self._foreseen = foreseen
         changed = {ball.id for ball in changes}
         is_due = now_ns >= self._state_due_ns
-        if is_due:
-            self._state_due_ns = now_ns + STATE_PERIOD_NS - now_ns % STATE_PERIOD_NS
-            if world.bodies:
-                self._bodies.publish(messages.to_world_state(now_ns, world))
-            self._publish_frames(world)
         for event in committed:
             if event.ball and event.ball.removed:
                 self._publish_ball(event.ball)
         for ball in world.balls:
             if is_due or ball.id in changed:
                 self._publish_ball(ball)
+        for player, intensity in self._haptics.changes(now_ns, committed + foreseen, world).items():
+            pulse = JoyFeedback(type=JoyFeedback.TYPE_RUMBLE, intensity=intensity)
+            self._pulses[player].publish(pulse)
+        if is_due:
+            self._state_due_ns = now_ns + STATE_PERIOD_NS - now_ns % STATE_PERIOD_NS
+            if world.bodies:
+                self._bodies.publish(messages.to_world_state(now_ns, world))
+            self._publish_frames(world)
+        for ball in world.balls:
             if ball.id in changed and not ball.held_by and self._paths.get_subscription_count():
                 path = self._world.forecast(ball).tolist()
                 self._paths.publish(wire.encode_path(ball.stamp_ns, path))

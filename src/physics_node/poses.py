@@ -6,7 +6,7 @@ from typing import Any
 from rclpy.callback_groups import ReentrantCallbackGroup
 
 from courtside_ros import topics
-from courtside_ros.errands import Errands
+from courtside_ros.lane import Lane
 from courtside_ros.node import Node
 from courtside_ros.tf_listener import TfListener
 
@@ -23,13 +23,13 @@ class Poses:
         self._gate, self._on_news, self._is_catching_up = _Gate(), on_news, False
         listener = TfListener(node, self._tell, moving_topic=topics.EVERY_TF, group=self._gate)
         self.frames = listener.frames
-        self._backlog = Errands(node.context, subscriptions=lambda: listener.subscriptions)
+        self._backlog = Lane(node.context, listener.subscriptions)
 
     def catch_up(self) -> bool:
         """True if no pose is left waiting. Until then, a frame that looks late may not be."""
         self._gate.is_open = self._is_catching_up = True
         try:
-            return self._backlog.run()
+            return self._backlog.drain()
         finally:
             self._is_catching_up = False
 

@@ -68,6 +68,7 @@ class RenderNode(Node):
             self._tf = TfListener(self)
             lit_surface(np.zeros((2, 2, 4), np.float32))
         self._switches, self._view = Switches(self, display), WorldView(self)
+        self.hurry(*self._tf.subscriptions, self._view.ball_subscription)
         self._cameras = Cameras(self, player)
         self._input = self.publisher(topics.WINDOW_INPUT.of(player)) if player else None
         self._company = Company(self, player)

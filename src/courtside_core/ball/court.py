@@ -65,7 +65,7 @@ class Court:
         hits = np.empty((kernel.MOST_SOLIDS + ticks // 8, kernel.HIT_WIDTH))
         solids = self._all if len(blades) else self.fixed
         found = kernel.advance(self.flight, solids, blades, ball, ticks, TICK_S, hits, path)
-        return [_hit(row) for row in hits[:found].tolist()]
+        return list(map(_hit, hits[:found].tolist())) if found else []
 
     def trace(
         self, position: Vec3, velocity: Vec3, spin: Vec3, ticks: int

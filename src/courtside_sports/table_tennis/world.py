@@ -1,12 +1,14 @@
 """Balls, swept against the table, the net and the racquets' measured paths."""
 
+import math
+
 from courtside_core.activity import Tracker
 from courtside_core.ball.court import Hit
 from courtside_core.ball.kernel import FASTEST_BLADE_M_S
 from courtside_core.clock import NEVER_NS, to_ns
 from courtside_core.names import PLAYERS, frame_of
 from courtside_core.state import BALL_LIMITS, BallState, Event
-from courtside_core.vectors import Vec3, norm, sub
+from courtside_core.vectors import Vec3
 from courtside_sports.ball_world import RACQUETS, BallWorld
 from courtside_sports.game import Game
 from courtside_sports.table_tennis import palm
@@ -52,7 +54,7 @@ class World(BallWorld):
             if ball.launched.held_by:
                 return seen_ns
             if frame in RACQUETS and ball.launched.owner in (0, RACQUETS[frame]):
-                gap_m = norm(sub(ball.state.position, seen_at)) - 2 * BLADE_RADIUS
+                gap_m = math.dist(ball.row.data[:3], seen_at) - 2 * BLADE_RADIUS
                 soonest_s = gap_m / (FASTEST_BLADE_M_S + BALL_LIMITS["velocity"])
                 until_ns = min(until_ns, min(seen_ns, ball.stamp_ns) + to_ns(soonest_s))
         return until_ns

@@ -1,10 +1,10 @@
 from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from std_msgs.msg import String
 
-from courtside_ros.errands import Errands
+from courtside_ros.lane import Lane
 
 
-def test_errands_empty_a_queue_in_order_and_touch_no_other(probe):
+def test_a_lane_empties_its_queue_in_order_and_touches_no_other(probe):
     heard, other, group = [], [], MutuallyExclusiveCallbackGroup()
     mine = probe.create_subscription(String, "/queue", heard.append, 100, callback_group=group)
     probe.create_subscription(String, "/queue", other.append, 100)
@@ -13,7 +13,7 @@ def test_errands_empty_a_queue_in_order_and_touch_no_other(probe):
     for number in range(50):
         speaker.publish(String(data=str(number)))
     assert speaker.wait_for_all_acked()
-    errands = Errands(probe.context, subscriptions=lambda: [mine])
-    while not errands.run():
+    lane = Lane(probe.context, [mine])
+    while not lane.drain():
         pass
     assert ([int(word.data) for word in heard], other) == (list(range(50)), [])
