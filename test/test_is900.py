@@ -121,7 +121,7 @@ def drain(driver, count):
     reports = []
     while len(reports) < count:
         assert select.select([driver], [], [], 30)[0]
-        reports += plainly(driver.read(time.time_ns()))
+        reports += plainly(driver.read(time.time_ns))
     return reports
 
 
@@ -139,6 +139,30 @@ def test_the_driver_sets_up_four_stations_far_from_the_origin(tmp_path, knows_qu
     assert samples[-1].pose.position == pytest.approx(far.position, abs=2e-4)
     assert samples[-1].quality == pytest.approx(0.6 if knows_quality else np.nan, nan_ok=True)
     assert Buttons("3", 4) in reports
+
+
+def test_bytes_that_come_during_a_stall_do_not_make_later_stamps_early(tmp_path):
+    def stalled():
+        now_ns = time.time_ns()
+        assert select.select([driver], [], [], 30)[0]
+        deadline_s = time.monotonic() + 30
+        while len(sent_ns) < 12 + began and time.monotonic() < deadline_s:
+            select.select([], [], [], 0.01)
+        return now_ns
+
+    def readings(stamp_ns):
+        sent_ns.append(stamp_ns)
+        return [Reading(1, POSE._replace(position=(len(sent_ns) / 100, 0, 0)))]
+
+    sent_ns, lists = [], choose_lists({1: False}, 115200, 120)
+    with SerialIs900(tmp_path / "port", readings):
+        driver = Is900(str(tmp_path / "port"), 115200, lists, {})
+        assert select.select([driver], [], [], 30)[0]
+        began = len(sent_ns)
+        driver.read(stalled)
+        sample = drain(driver, 30)[-1]
+        driver.close()
+    assert sample.stamp_ns > sent_ns[round(100 * sample.pose.position[0]) - 1] - MS
 
 
 def test_a_port_with_no_tracker_on_it_is_named(tmp_path):

@@ -85,7 +85,7 @@ def reports_from(client, count):
     reports = []
     while len(reports) < count:
         assert select.select([client], [], [], 30)[0]
-        reports += client.read(time.time_ns())
+        reports += client.read(time.time_ns)
     return reports
 
 

@@ -125,14 +125,18 @@ def timed_render():
         "/tf": lambda data: wire.decode_transforms(data)[-1].stamp_ns,
         "/ball/state": wire.decode_stamp,
     }
+    arrivals = []
 
     class TimedRender(RenderNode):
         def subscribe(self, topic, callback, **options):
             def timed(data) -> None:
                 callback(data)
-                notes.append((topic.name, time.time_ns(), stamps[topic.name](data)))
+                arrivals.append((topic.name, time.time_ns(), data))
 
             return super().subscribe(topic, timed if topic.name in stamps else callback, **options)
+
+        def close(self) -> None:
+            notes.extend((topic, at_ns, stamps[topic](data)) for topic, at_ns, data in arrivals)
 
     return TimedRender
 

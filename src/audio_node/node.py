@@ -44,7 +44,7 @@ class AudioNode(Node):
         self._ahead_ns = max(delays_ns, default=0) + _STEP_NS
         self._view = WorldView(self)
         self.subscribe(topics.WORLD_EVENTS, self._on_events)
-        self.subscribe(topics.MATCH_STATE._replace(qos=topics.latched(10)), self._on_match)
+        self.subscribe(topics.EVERY_MATCH_STATE, self._on_match)
         self.subscribe(topics.SPEECH, lambda words: self._say(words.data))
         self.hurry(*self.subscriptions, self.create_timer(_STEP_NS / SECOND, self._look_ahead))
 

@@ -61,7 +61,7 @@ class Coach(Node):
             (topics.EVERY_TF, partial(self._on_transforms, static=False), True),
             (topics.TF_STATIC, partial(self._on_transforms, static=True), True),
             (topics.WORLD_EVENTS, self._on_events, False),
-            (topics.MATCH_STATE, self._on_match, False),
+            (topics.EVERY_MATCH_STATE, self._on_match, False),
         ):
             self.create_subscription(topic.type, topic.name, callback, topic.qos, raw=raw)
         self.create_timer(_GHOST_PERIOD_S, self._tick)

@@ -25,7 +25,7 @@ class Spectator(Node):
         self._cameras: dict[int, list[Any]] = {}
         self._eyes: dict[tuple[int, str], Any] = {}
         self._shutter: Any = None
-        self._listen(topics.MATCH_STATE._replace(qos=topics.latched(10)), self._on_match)
+        self._listen(topics.EVERY_MATCH_STATE, self._on_match)
         self._listen(topics.BALL_CONTACTS, self._on_contact)
 
     def take_remaining_pictures(self) -> None:

@@ -1,5 +1,6 @@
 """What every tracker's driver gives."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -30,6 +31,7 @@ class Buttons(NamedTuple):
     """Rightwards and forwards, from -1 to 1."""
 
 
+Clock = Callable[[], int]
 Report = Sample | NDArray[np.void] | Buttons
 """An array is of `NUMBERED_SAMPLE`, from a compiled driver, and lasts until the next read."""
 
@@ -39,8 +41,12 @@ class Driver(Protocol):
 
     def fileno(self) -> int: ...
 
-    def read(self, now_ns: int) -> list[Report]:
-        """What has arrived. Call it when the file is readable; it never blocks."""
+    def read(self, now: Clock) -> list[Report]:
+        """What has arrived. Call it when the file is readable; it never blocks.
+
+        The time is taken after the read. Otherwise a stall between the two would pass for a quick
+        delivery, and make stamps early for as long as a `DeviceClock` takes to forget it.
+        """
 
     def facts(self) -> dict[str, object]:
         """What the device has shown of itself."""

@@ -187,8 +187,7 @@ class Node(rclpy.node.Node):
         if onlookers:
             self.subscribe(topics.WORLD_STATE, on_world)
         self.subscribe(topics.BALL_STATE, on_ball, raw=True)
-        # With room for one, a message that is refused could push out the last good one unread.
-        self.subscribe(topics.MATCH_STATE._replace(qos=topics.latched(20)), on_match)
+        self.subscribe(topics.EVERY_MATCH_STATE, on_match)
 
     def refuse(self, source: str, reason: str) -> None:
         self.counts["refusals"] += 1

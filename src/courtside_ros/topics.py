@@ -82,8 +82,10 @@ SESSION = Topic("/session", String, latched(1))
 CLOCK = Topic("/clock", Clock, reliable(1))
 TF = Topic("/tf", TFMessage, reliable(100))
 EVERY_TF = TF._replace(qos=reliable(1000))  # physics and its bag must agree, even after a stall
+LATEST_TF = TF._replace(qos=best_effort(100))  # a lost pose holds up none that follow
 TF_STATIC = Topic("/tf_static", TFMessage, latched(100))
 BALL_STATE = Topic("/ball/state", BallState, reliable(100))
+LATEST_BALL_STATE = BALL_STATE._replace(qos=best_effort(100))
 BALL_LAUNCH = Topic("/ball/launch", BallState, reliable(1000))
 BALL_CONTACTS = Topic("/ball/contacts", Contact, reliable(1000))
 BALL_PATH = Topic("/ball/path", Path, reliable(5))
@@ -93,6 +95,8 @@ WORLD_EVENTS = Topic("/world/events", Events, reliable(1000))
 COMMANDS = Topic("/physics/commands", Event, reliable(1000))
 JOURNAL = Topic("/physics/journal", Event, latched(1000))
 MATCH_STATE = Topic("/match/state", MatchState, latched(1))
+EVERY_MATCH_STATE = MATCH_STATE._replace(qos=latched(100))
+"""For readers. With room for one, a bad message could push out the last good one unread."""
 SPEECH = Topic("/speech", String, reliable(10))
 MARKERS = Topic("/markers", MarkerArray, reliable(10))
 DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray, reliable(20))
@@ -143,7 +147,7 @@ def recorded(clouds_of: Iterable[int] = ()) -> list[Topic]:
     """Without clouds, this is config/topics.txt."""
     return [
         *(SESSION, EVERY_TF, TF_STATIC, BALL_STATE, BALL_LAUNCH, BALL_CONTACTS, BALL_PERCEIVED),
-        *(WORLD_STATE, WORLD_EVENTS, JOURNAL, MATCH_STATE._replace(qos=latched(100)), DIAGNOSTICS),
+        *(WORLD_STATE, WORLD_EVENTS, JOURNAL, EVERY_MATCH_STATE, DIAGNOSTICS),
         ROBOT_DESCRIPTION,
         *map(JOY.of, PLAYERS),
         *map(POINTS.of, clouds_of),

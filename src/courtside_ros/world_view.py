@@ -17,11 +17,11 @@ class WorldView:
         self._node = node
         self._balls: dict[int, BallState] = {}
         self._bodies = Snapshot()
-        self.ball_subscription = node.subscribe(topics.BALL_STATE, self._on_ball, raw=True)
+        self.ball_subscription = node.subscribe(topics.LATEST_BALL_STATE, self._on_ball, raw=True)
         self._subscriptions = [
             self.ball_subscription,
             node.subscribe(topics.WORLD_STATE, self._on_bodies),
-            node.subscribe(topics.MATCH_STATE, self._on_match),
+            node.subscribe(topics.EVERY_MATCH_STATE, self._on_match),
         ]
 
     def snapshot(self, now_ns: int) -> Snapshot:

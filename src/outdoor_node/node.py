@@ -39,7 +39,9 @@ class OutdoorNode(Node):
             for device in FEEDBACK.keys() & senses.devices
         }
         self.subscribe(topics.WORLD_STATE, self._on_world, raw=True)
-        self.subscribe(topics.MATCH_STATE, lambda m: senses.hear(messages.from_match_state(m)))
+        self.subscribe(
+            topics.EVERY_MATCH_STATE, lambda m: senses.hear(messages.from_match_state(m))
+        )
         for player in PLAYERS:
             self.subscribe(topics.SKELETON.of(player), partial(self._on_skeleton, player))
             for device in senses.devices:

@@ -1,6 +1,7 @@
 """physics_node: stamped inputs in; committed events and provisional state out."""
 
 import math
+import os
 from functools import partial
 from typing import Any
 
@@ -154,6 +155,8 @@ class PhysicsNode(Node):
         for ball in world.balls:
             if is_due or ball.id in changed:
                 self._publish_ball(ball)
+        if changed:
+            os.sched_yield()  # a renderer may have woken on this core
         for player, intensity in self._haptics.changes(now_ns, committed + foreseen, world).items():
             pulse = JoyFeedback(type=JoyFeedback.TYPE_RUMBLE, intensity=intensity)
             self._pulses[player].publish(pulse)

@@ -65,7 +65,7 @@ class RenderNode(Node):
                 if room
                 else Staging(self.game, player, director)
             )
-            self._tf = TfListener(self)
+            self._tf = TfListener(self, moving_topic=topics.LATEST_TF)
             lit_surface(np.zeros((2, 2, 4), np.float32))
         self._switches, self._view = Switches(self, display), WorldView(self)
         self.hurry(*self._tf.subscriptions, self._view.ball_subscription)

@@ -48,7 +48,7 @@ class SimNode(Node):
             self.create_timer(1 / CAMERA_RATE_HZ, film)
 
     def work(self, stopping: threading.Event) -> None:
-        """Each sample is made as the last one arrives, so the loop wakes once a tick."""
+        """A sample is made at its stamp, and not while the last is on its way through the graph."""
         people = {person.line: person for person in self._people.values()}
         sample_ns = self.now_ns()
         while people and not stopping.is_set():
@@ -59,7 +59,7 @@ class SimNode(Node):
             now_ns = self.now_ns()
             for line in people:
                 line.deliver(now_ns)
-            if now_ns >= sample_ns + _SAMPLE_NS // 2:
+            if now_ns >= sample_ns + _SAMPLE_NS:
                 sample_ns = max(sample_ns + _SAMPLE_NS, now_ns - SECOND)
                 with self._lock:
                     for person in people.values():

@@ -38,7 +38,7 @@ class PlayerButtons:
         self._choices = 0
         self._chosen: int | None = None  # the menu's row, while the press that took it is held
         if rig.players[player].display:
-            node.subscribe(topics.MATCH_STATE, self._on_match)
+            node.subscribe(topics.EVERY_MATCH_STATE, self._on_match)
 
     @property
     def follows_poses(self) -> bool:

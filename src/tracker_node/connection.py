@@ -6,7 +6,7 @@ from threading import Thread
 
 from courtside_core.clock import SECOND
 from courtside_core.errors import CourtsideError
-from courtside_devices.tracking import Driver, Report
+from courtside_devices.tracking import Clock, Driver, Report
 
 _RETRY_NS = SECOND // 5
 _SILENCE_NS = SECOND
@@ -22,8 +22,11 @@ class Connection:
         self._connect, self._redials = connect, redials
         self._attempt: Future[Driver] | None = None
         self._heard_ns = self._noted_ns = 0
+        self._has_spoken = False
 
     def tend(self, now_ns: int) -> None:
+        if self._has_spoken:
+            self._heard_ns, self._has_spoken = now_ns, False
         if self.driver:
             if now_ns - self._noted_ns > _RETRY_NS:
                 self.facts, self._noted_ns = self.driver.facts(), now_ns
@@ -40,14 +43,14 @@ class Connection:
             except (OSError, CourtsideError) as error:
                 self._drop(_reason(error), now_ns)
 
-    def read(self, now_ns: int) -> list[Report]:
+    def read(self, now: Clock) -> list[Report]:
         try:
-            reports = self.driver.read(now_ns) if self.driver else []
+            reports = self.driver.read(now) if self.driver else []
         except (OSError, CourtsideError) as error:
-            self._drop(_reason(error), now_ns)
+            self._drop(_reason(error), now())
             return []
         if reports:
-            self._heard_ns = now_ns
+            self._has_spoken = True
         return reports
 
     def close(self) -> None:

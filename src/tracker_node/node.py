@@ -1,5 +1,6 @@
 """tracker_node: every local station's poses in one /tf message a tick, and each player's Joy."""
 
+import os
 import select
 import threading
 from collections import Counter
@@ -177,8 +178,9 @@ class TrackerNode(Node):
     def _publish(self, links: Links, rows: bytes) -> None:
         if links:
             self._tf.publish(tf_wire.encode(links, rows))
-            batch = Batch(links, rows)
-            self.note_age("pose age on leaving", self.now_ns() - batch.first_stamp_ns())
+            batch, sent_ns = Batch(links, rows), self.now_ns()
+            os.sched_yield()  # readers may have woken on this core, and the rest can wait
+            self.note_age("pose age on leaving", sent_ns - batch.first_stamp_ns())
             self._sent[links] += 1
             for buttons in self._buttons.values():
                 if buttons.follows_poses:

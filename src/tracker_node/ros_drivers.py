@@ -13,7 +13,7 @@ from courtside_core.errors import CourtsideError
 from courtside_core.frames import FrameTree
 from courtside_core.pose import Pose
 from courtside_devices.device_clock import DeviceClock
-from courtside_devices.tracking import Buttons, Report, Sample
+from courtside_devices.tracking import Buttons, Clock, Report, Sample
 from courtside_ros import messages, topics, wire
 from courtside_ros.node import Node
 
@@ -31,7 +31,7 @@ class _Mailbox:
     def fileno(self) -> int:
         return self._bell
 
-    def read(self, now_ns: int) -> list[Report]:
+    def read(self, now: Clock) -> list[Report]:
         os.eventfd_read(self._bell)
         return [self._waiting.popleft() for _ in range(len(self._waiting))]
 
@@ -93,8 +93,7 @@ class TfFrames(_Mailbox):
         self._seen: set[str] = set()
         self.tree.warm_up()
         node.subscribe(topics.TF_STATIC, partial(self._on_transforms, True), raw=True)
-        moving = topics.TF._replace(qos=topics.best_effort(100))
-        node.subscribe(moving, partial(self._on_transforms, False), raw=True)
+        node.subscribe(topics.LATEST_TF, partial(self._on_transforms, False), raw=True)
 
     def facts(self) -> dict[str, object]:
         return {"frames": ", ".join(sorted(self._seen.copy())) or "none"}

@@ -26,6 +26,7 @@ _REMEMBERED_NS = 2 * SECOND  # long enough for a glitch to be in a report
 class Source:
     def __init__(self, node: Node, rig: Rig, name: str) -> None:
         self.name, self.settings = name, rig.trackers[name]
+        self._now = node.now_ns
         players = node.launch.players_here("tracker")
         self._mounts = Mounts(name, self.settings, players)
         self._players_by_buttons = {
@@ -39,7 +40,7 @@ class Source:
     def read(self, now_ns: int, wands: list[tuple[int, Buttons]]) -> tuple[Links, bytes]:
         """The two parts of a batch of new poses. Each state of a player's buttons joins `wands`."""
         samples, named = None, []
-        for report in self.connection.read(now_ns):
+        for report in self.connection.read(self._now):
             if isinstance(report, np.ndarray):
                 samples = report
             elif isinstance(report, Sample):

@@ -14,7 +14,7 @@ from courtside_core.vectors import Vec3
 from courtside_devices.is900 import records
 from courtside_devices.is900.budget import Lists
 from courtside_devices.is900.reader import RecordReader
-from courtside_devices.tracking import Report
+from courtside_devices.tracking import Clock, Report
 from courtside_devices.virtual_line import BITS_PER_BYTE
 
 _COMMAND_GAP_S = 0.02  # commands get no acknowledgement
@@ -44,10 +44,10 @@ class Is900:
     def fileno(self) -> int:
         return self._file
 
-    def read(self, now_ns: int) -> list[Report]:
+    def read(self, now: Clock) -> list[Report]:
         if not (data := os.read(self._file, 4096)):  # pyserial's read takes ten times as long
             raise CourtsideError("the port was disconnected")
-        reports = self._reader.feed(data, now_ns)
+        reports = self._reader.feed(data, now())
         if self._reader.time_ms > _REZERO_AFTER_MS:
             self._line.write(b"MZ\r")
         return reports

@@ -10,7 +10,7 @@ from courtside_core.pose import Pose
 from courtside_core.vectors import norm
 from courtside_devices.device_clock import DeviceClock
 from courtside_devices.is900.records import FARTHEST_M, Reading, from_angles, stick_axes, upturned
-from courtside_devices.tracking import Buttons, Report, Sample
+from courtside_devices.tracking import Buttons, Clock, Report, Sample
 
 _HEAD = struct.Struct("<4B")  # 0xFF, type, sequence number, checksum
 _BODY = struct.Struct("<6B6x7f")  # model, station, status, buttons, stick; angles, position, time
@@ -61,7 +61,7 @@ class Is900Listener:
     def fileno(self) -> int:
         return self._socket.fileno()
 
-    def read(self, now_ns: int) -> list[Report]:
+    def read(self, now: Clock) -> list[Report]:
         reports: list[Report] = []
         with suppress(BlockingIOError):
             for _ in range(_MOST_AT_ONCE):
@@ -71,10 +71,10 @@ class Is900Listener:
                 if sender != self._host or (reading := unpack(packet)) is None:
                     self._refused += 1
                     continue
-                sensor, stamp_ns = str(reading.station), now_ns
+                sensor, stamp_ns = str(reading.station), now()
                 # Its float32 clock cannot be zeroed from here, and is too coarse after 4.5 hours.
                 if reading.time_ms and reading.time_ms < 2**14 * 1000:
-                    stamp_ns = self._clock.to_host_ns(round(reading.time_ms * MS), now_ns)
+                    stamp_ns = self._clock.to_host_ns(round(reading.time_ms * MS), stamp_ns)
                 reports.append(Sample(sensor, stamp_ns, reading.pose, reading.quality))
                 reports.append(Buttons(sensor, reading.buttons, reading.stick))
         return reports

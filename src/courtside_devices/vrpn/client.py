@@ -7,7 +7,7 @@ import time
 from courtside_core.errors import CourtsideError
 from courtside_core.vectors import clamp
 from courtside_devices.device_clock import DeviceClock
-from courtside_devices.tracking import Buttons, Report, Sample
+from courtside_devices.tracking import Buttons, Clock, Report, Sample
 from courtside_devices.vrpn.protocol import COOKIE, Located, Message, Pressed, StreamReader
 
 _PATIENCE_S = 1.0
@@ -35,8 +35,9 @@ class VrpnClient:
     def fileno(self) -> int:
         return self._socket.fileno()
 
-    def read(self, now_ns: int) -> list[Report]:
-        return [self._report(message, now_ns) for message in self._receive(65536)]
+    def read(self, now: Clock) -> list[Report]:
+        messages, now_ns = self._receive(65536), now()
+        return [self._report(message, now_ns) for message in messages]
 
     def facts(self) -> dict[str, object]:
         return {"senders": ", ".join(self._reader.senders) or "none"}
