@@ -19,6 +19,7 @@ from pathlib import Path
 
 import numpy as np
 
+from bench.reference.command import cpu_s, program
 from courtside_core.clock import MS, SECOND
 from courtside_ros.arguments import resolve
 from courtside_ros.graph import prepare
@@ -27,7 +28,6 @@ from courtside_sports.rehearsal import Rehearsal
 
 ROUNDS, SETTLING_S, ROUND_S = 8, 8.0, 20.0
 _COUNTED = ("tracker", "physics", "referee")
-_OURS = "from courtside_cli.entry import main; main('{}_node.node')"
 
 
 def run(data: Path) -> dict:
@@ -57,19 +57,19 @@ def _play(graph, chain: str, scratch: Path) -> dict:
     try:
         for name in ("sim", *_COUNTED, "render"):
             role = f"{'stock' if chain == 'stock' and name != 'sim' else 'timed'}_{name}"
-            program = ["-m", "bench.reference.chain", role, scratch / name]
+            command = [sys.executable, "-m", "bench.reference.chain", role, scratch / name]
             if chain == "ours" and name in _COUNTED:
-                program = ["-c", _OURS.format(name)]
+                command = program(f"{name}_node.node")
             network = graph.environment_of(nodes[name]) if chain == "ours" else graph.environment
             processes[name] = subprocess.Popen(
-                [sys.executable, *program, "--ros-args", *nodes[name].ros_arguments],
+                [*command, "--ros-args", *nodes[name].ros_arguments],
                 env=os.environ | network | {"OPENBLAS_NUM_THREADS": "1"},
                 preexec_fn=_hold_signals if role.startswith("timed") else None,
             )
         time.sleep(SETTLING_S)
-        began_ns, before_s = time.time_ns(), {n: _cpu_s(processes[n].pid) for n in _COUNTED}
+        began_ns, before_s = time.time_ns(), {n: cpu_s(processes[n].pid) for n in _COUNTED}
         time.sleep(ROUND_S)
-        cpu = {n: 100 * (_cpu_s(processes[n].pid) - before_s[n]) / ROUND_S for n in _COUNTED}
+        cpu = {n: 100 * (cpu_s(processes[n].pid) - before_s[n]) / ROUND_S for n in _COUNTED}
     finally:
         for process in processes.values():
             process.terminate()
@@ -121,8 +121,3 @@ def _summary(rounds: list[dict]) -> dict:
         summary[f"{kind}s"] = len(delays_ms)
     cpu = {f"{n}_cpu_percent": np.mean([each[n] for each in rounds]) for n in _COUNTED}
     return summary | cpu | {"cpu_percent": sum(cpu.values())}
-
-
-def _cpu_s(pid: int) -> float:
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")

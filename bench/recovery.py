@@ -25,7 +25,7 @@ def run(data: Path) -> dict:
         game.wait_for(lambda: sum(game.match.score) and game.reports.keys() >= {*game.processes()})
         silence_s = _longest_silence_s(game)
         states: list = []
-        game.listen(topics.MATCH_STATE._replace(qos=topics.latched(100)), states.append)
+        game.listen(topics.EVERY_MATCH_STATE, states.append)
         back_s = {name: _kill(game, name) for name in game.processes()}
         game.wait_for_a_rally()
     return {

@@ -13,12 +13,12 @@ from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
+from bench.reference.command import program
 from bench.reference.rehearsed import Message, rehearsed
 from courtside_core.clock import SECOND
 from courtside_sports.game import Game
 
 TARGET = 50.0
-_COURTSIDE = "from courtside_cli.entry import main; main()"
 _RECORDER = """
 import sys; from pathlib import Path
 from bench.reference.rehearsed import write_bag
@@ -39,9 +39,9 @@ def stored(path: Path, seconds: int) -> Iterator[Message]:
         yield from takewhile(lambda message: message[1] <= (1 + seconds) * SECOND, every)
 
 
-def measured(program: str, *words: object) -> dict[str, float]:
+def measured(*words: object) -> dict[str, float]:
     began_s = time.perf_counter()
-    command = [sys.executable, "-c", _MEASURED, sys.executable, "-c", program, *map(str, words)]
+    command = [sys.executable, "-c", _MEASURED, *map(str, words)]
     peak_kb = int(subprocess.check_output(command))
     return {"seconds": time.perf_counter() - began_s, "peak_mb": peak_kb / 1024}
 
@@ -56,10 +56,10 @@ def run(data: Path) -> dict:
         for name, seconds in (("ten_minutes", 600), ("one_hour", 3600)):
             bag = Path(scratch, name)
             results[name] = {
-                "record": measured(_RECORDER, bag, messages, seconds),
-                "resimulate": measured(_COURTSIDE, "resimulate", bag, "--check"),
-                "export": measured(_COURTSIDE, "export", bag),
-                "analyze": measured(_COURTSIDE, "analyze", bag),
+                "record": measured(sys.executable, "-c", _RECORDER, bag, messages, seconds),
+                "resimulate": measured(*program(), "resimulate", bag, "--check"),
+                "export": measured(*program(), "export", bag),
+                "analyze": measured(*program(), "analyze", bag),
             }
     times = 600 / results["ten_minutes"]["resimulate"]["seconds"]
     return {"ours": times, "baseline": TARGET, "ratio": times / TARGET, **results}

@@ -7,7 +7,6 @@ lesser of two runs, so that compiling and first imports do not count.
 import json
 import resource
 import subprocess
-import sys
 import tempfile
 from functools import partial
 from itertools import count
@@ -15,6 +14,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from bench.reference import inputs
+from bench.reference.command import program
 from console_node.desk import Desk, study_pages
 from console_node.server import make_app
 from courtside_core.ball.batch import predict
@@ -38,8 +38,7 @@ def command(*words):
     def call(path):
         new = path.with_name(f"new{next(_NUMBERS)}.html")
         given = (str({"FILE": path, "NEW": new}.get(word, word)) for word in words)
-        program = sys.executable, "-c", "from courtside_cli.entry import main; main()"
-        subprocess.run([*program, *given], check=True, stdout=subprocess.DEVNULL, timeout=600)
+        subprocess.run([*program(), *given], check=True, stdout=subprocess.DEVNULL, timeout=600)
 
     return call
 

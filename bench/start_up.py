@@ -12,12 +12,12 @@ import tempfile
 import time
 from pathlib import Path
 
+from bench.reference.command import program
 from courtside_ros.arguments import resolve
 from courtside_ros.graph import describe_nodes
 from courtside_ros.network import plan_network
 
 ROUNDS = 5
-_COURTSIDE = ["-c", "from courtside_cli.entry import main; main()"]
 _BARE = """
 import sys, rclpy
 from std_msgs.msg import String
@@ -38,7 +38,7 @@ def seconds_until(word: str, commands: list[list]) -> float:
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
     environment = os.environ | plan_network().environment
     processes = [
-        subprocess.Popen(["timeout", "300", sys.executable, *words], env=environment, **options)
+        subprocess.Popen(["timeout", "300", *words], env=environment, **options)
         for words in commands
     ]
     try:
@@ -56,12 +56,14 @@ def run(data: Path) -> dict:
     rounds = []
     for _ in range(1 + ROUNDS):  # the first compiles
         with tempfile.TemporaryDirectory() as out:
-            demo = [*_COURTSIDE, "demo", "--headless", "--out", out]
-            bare = [["-c", _BARE, str(number), str(count)] for number in range(count)]
+            demo = [*program(), "demo", "--headless", "--out", out]
+            bare = [
+                [sys.executable, "-c", _BARE, str(number), str(count)] for number in range(count)
+            ]
             asked = [
                 ("Play has begun", [demo]),
                 ("found", bare),
-                ("Usage", [[*_COURTSIDE, "--help"]]),
+                ("Usage", [[*program(), "--help"]]),
             ]
             rounds.append([seconds_until(*each) for each in asked])
     ours, bare_s, help_s = map(statistics.median, zip(*rounds[1:], strict=True))

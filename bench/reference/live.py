@@ -12,10 +12,9 @@ from pathlib import Path
 import rclpy
 from rclpy.executors import SingleThreadedExecutor
 
+from bench.reference.command import program
 from courtside_ros import topics
 from courtside_ros.main_loop import start_ros
-
-COURTSIDE = [sys.executable, "-c", "from courtside_cli.entry import main; main()"]
 
 
 class LiveGame:
@@ -31,6 +30,9 @@ class LiveGame:
 
     def listen(self, topic: topics.Topic, callback: Callable) -> None:
         self._node.create_subscription(topic.type, topic.name, callback, topic.qos)
+
+    def publisher(self, topic: topics.Topic):
+        return self._node.create_publisher(topic.type, topic.name, topic.qos)
 
     def processes(self) -> dict[str, int]:
         pid = self._launcher.pid
@@ -62,7 +64,7 @@ class LiveGame:
 
 @contextmanager
 def live_game(*arguments: str) -> Iterator[LiveGame]:
-    command = [*COURTSIDE, "launch", "table_tennis", "rig:=demo", "best_of:=99", *arguments]
+    command = [*program(), "launch", "table_tennis", "rig:=demo", "best_of:=99", *arguments]
     with subprocess.Popen(command, stdout=sys.stderr) as launcher:
         start_ros([])
         try:
