@@ -13,6 +13,7 @@ from typing import IO, TypeVar
 
 import rclpy
 from rclpy.node import Node
+from rclpy.utilities import ok
 
 from courtside_cli.processes import fork_node, start_program
 from courtside_core.errors import CourtsideError
@@ -45,8 +46,7 @@ class Supervisor:
         on_stop_signal(self.stopping.set)
         print(self._graph.summary, file=self._output, flush=True)
         for node in self._graph.nodes:
-            how = self._command(node), self._environments[node.name], self._output
-            self._processes[node.name] = fork_node(f"{node.executable}.node", *how)
+            self._start(node)
         if self._graph.viewer:
             how = self._graph.viewer, self._graph.environment, self._output
             self._processes["viewer"] = start_program(*how, is_node=False)
@@ -90,8 +90,14 @@ class Supervisor:
                 print(f"{node.name} ended with status {status}; restarting it", file=sys.stderr)
                 del self._restart_at_s[node.name]
                 self._restarts[node.name] += 1
-                how = self._command(node), self._environments[node.name], self._output
-                self._processes[node.name] = start_program(*how, is_node=True)
+                self._start(node)
+
+    def _start(self, node: NodeDescription) -> None:
+        how = self._command(node), self._environments[node.name], self._output
+        if ok():  # DDS does not survive a fork
+            self._processes[node.name] = start_program(*how, is_node=True)
+        else:
+            self._processes[node.name] = fork_node(f"{node.executable}.node", *how)
 
     def _fail(self, problem: str) -> None:
         self.failed = True

@@ -1,6 +1,7 @@
 import os
 import re
 import signal
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -89,6 +90,10 @@ def test_play_and_the_score_survive_the_freezing_and_the_death_of_nodes(courtsid
     for frozen in ("player1_render", "recorder"):
         os.kill(nodes[frozen], signal.SIGCONT)
 
+    def plays_after(when_ns):
+        latest = states[-1]
+        return latest.phase == "rally" and messages.from_time(latest.header.stamp) > when_ns
+
     segments, essential = set(), ("physics", "referee", "tracker", "sim")
     for names in (*({name} for name in essential), nodes.keys() - essential):
         probe.wait_for(lambda: states[-1].streak == 1, f"a rally before {names} die")
@@ -97,10 +102,10 @@ def test_play_and_the_score_survive_the_freezing_and_the_death_of_nodes(courtsid
             maps = Path(f"/proc/{nodes[name]}/maps").read_text()
             segments |= {*re.findall(r"/dev/shm/fastrtps_\w{16}", maps)}
             os.kill(nodes[name], signal.SIGKILL)
-        if names <= {"physics", "referee"}:
-            probe.wait_for(lambda n=since: any(s.phase == "serve" for s in states[n:]), "a serve")
-            assert {tuple(state.score) for state in states[since:]} == {score}
         probe.wait_for(lambda n=names: n <= {*re.findall(r"(\w+) ended", graph.output)}, "restarts")
+        if names <= {"physics", "referee"}:
+            probe.wait_for(partial(plays_after, probe.now_ns()), "play to go on")
+            assert {tuple(state.score) for state in states[since:]} == {score}
         del reports[:]
         probe.wait_for(lambda n=names: n <= statuses(reports).keys(), f"{names} to report")
     del contacts[:]
