@@ -21,7 +21,7 @@ def numbers(rng, count):
 
 def random_transforms(rng):
     def name():
-        return "".join(rng.choices("ab/_é", k=rng.randrange(12)))
+        return "".join(rng.choices("ab/_é%", k=rng.randrange(12)))
 
     return [
         Transform(rng.randrange(2**60), name(), name(), Pose(numbers(rng, 3), numbers(rng, 4)))
@@ -46,6 +46,15 @@ def test_transforms():
         message = as_message(transforms)
         assert deserialize_message(wire.encode_transforms(transforms), TFMessage) == message
         assert wire.decode_transforms(serialize_message(message)) == transforms
+
+
+def test_messages_of_one_size_keep_their_own_links_and_poses():
+    rng = random.Random(3)
+    links = [(f"p{n}"[: 1 + n % 3], f"child{n:02}") for n in range(80)]  # more than are remembered
+    for parent, child in rng.choices(links, k=1000):
+        sent = [Transform(rng.randrange(2**60), parent, child, Pose(numbers(rng, 3)))]
+        assert wire.decode_transforms(serialize_message(as_message(sent))) == sent
+        assert deserialize_message(wire.encode_transforms(sent), TFMessage) == as_message(sent)
 
 
 def test_balls():

@@ -41,7 +41,8 @@ class PhysicsNode(Node):
             self._poses = Poses(self, self._on_pose)
         self._frames = self._poses.frames
         self._stepped_ns = self._patient_until_ns = self._alert_until_ns = self.now_ns()
-        self._state_due_ns = self._heartbeat_due_ns = self._worst_lag_ns = self._framed_ns = 0
+        self._state_due_ns = self._heartbeat_due_ns = self._worst_lag_ns = 0
+        self._framed_ns = self._shown_ns = 0
         lateness_ns = round(game.rig.lateness_limit_ms * MS)
         self._timeline = Timeline(self._world, self._frames, lateness_ns, self._stepped_ns)
         self._foreseen: list[Event] = []
@@ -144,19 +145,15 @@ class PhysicsNode(Node):
         self._idle.reset()
 
     def _publish_state(self, now_ns: int, committed: list[Event]) -> None:
+        told = self._publish_outcomes(committed)
         world, foreseen = self._timeline.foresee(self._stand_in, now_ns)
-        changes = [event.ball for event in (*committed, *self._foreseen, *foreseen) if event.ball]
+        changed = _balls_in(committed + self._foreseen + foreseen)
         self._foreseen = foreseen
-        changed = {ball.id for ball in changes}
         is_due = now_ns >= self._state_due_ns
-        for event in committed:
-            if event.ball and event.ball.removed:
-                self._publish_ball(event.ball)
-        for ball in world.balls:
-            if is_due or ball.id in changed:
-                self._publish_ball(ball)
-        if changed:
-            os.sched_yield()  # a renderer may have woken on this core
+        told -= _balls_in(foreseen)
+        self._publish_balls(
+            [b for b in world.balls if (is_due or b.id in changed) and b.id not in told]
+        )
         for player, intensity in self._haptics.changes(now_ns, committed + foreseen, world).items():
             pulse = JoyFeedback(type=JoyFeedback.TYPE_RUMBLE, intensity=intensity)
             self._pulses[player].publish(pulse)
@@ -170,6 +167,16 @@ class PhysicsNode(Node):
                 path = self._world.forecast(ball).tolist()
                 self._paths.publish(wire.encode_path(ball.stamp_ns, path))
 
+    def _publish_outcomes(self, committed: list[Event]) -> set[int]:
+        """A stroke's ball need not wait for the look ahead, unless a later state has gone out."""
+        if not (changed := _balls_in(committed)):
+            return set()
+        removed = [event.ball for event in committed if event.ball and event.ball.removed]
+        balls = self._world.snapshot().balls
+        news = [ball for ball in balls if ball.id in changed and ball.stamp_ns > self._shown_ns]
+        self._publish_balls(removed + news)
+        return {ball.id for ball in news}
+
     def _publish_frames(self, world: Snapshot) -> None:
         bodies = [(name, pose) for name, pose in world.bodies.items() if name.startswith("world/")]
         if bodies and world.stamp_ns > self._framed_ns:
@@ -177,11 +184,16 @@ class PhysicsNode(Node):
             links = [Transform(world.stamp_ns, ARENA, *body) for body in bodies]
             self._tf.publish(wire.encode_transforms(links))
 
-    def _publish_ball(self, ball: BallState) -> None:
-        self._states.publish(wire.encode_ball(ball))
-        self.counts["ball states"] += 1
-        if self._perception:
-            self._perception.show(ball)
+    def _publish_balls(self, balls: list[BallState]) -> None:
+        for ball in balls:
+            self._states.publish(wire.encode_ball(ball))
+        if balls:
+            os.sched_yield()  # a renderer may have woken on this core
+        for ball in balls:
+            self._shown_ns = max(self._shown_ns, ball.stamp_ns)
+            self.counts["ball states"] += 1
+            if self._perception:
+                self._perception.show(ball)
 
     def _publish_committed(self, now_ns: int, done: Committed) -> None:
         for event in done.events:
@@ -194,6 +206,10 @@ class PhysicsNode(Node):
             header = messages.to_header(self._timeline.committed_ns)
             events = [messages.to_event(event) for event in done.events]
             self._events.publish(Events(header=header, events=events))
+
+
+def _balls_in(events: list[Event]) -> set[int]:
+    return {event.ball.id for event in events if event.ball}
 
 
 def main() -> None:
