@@ -1,6 +1,7 @@
 """Synthesised speech and noise, in one set to tune on and one to measure with."""
 
 import itertools
+import subprocess
 from functools import cache
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ QUIET, NOISY = 0.002, 0.02  # of full scale; speech peaks at 0.7
 class Script(NamedTuple):
     espeak: str
     piper: str
+    flite: str
     words: str
     talk: str
     alike: str  # one sound away from a command, or the command with an ending
@@ -24,6 +26,7 @@ class Script(NamedTuple):
 TUNING = Script(
     espeak="en en-us en-us+m2 en-us+m4 en-us+m7 en-us+f1 en-us+f4 en+m3 en+f2",
     piper="en/en_US/ljspeech/medium/en_US-ljspeech-medium",
+    flite="",
     words="""no okay left right up down wait ready start again great good closer careful turn move
     take hold drop open thanks sorry robot camera linkage cube spring repeat reset hello table green
     please really grand bad rub wrap ground police relax receive least believe lab red rest""",
@@ -34,6 +37,7 @@ TUNING = Script(
 HELD_OUT = Script(
     espeak="en-us+m1 en-us+m3 en-us+m6 en-us+f2 en-us+f3 en+m2 en+f4 en-gb-x-rp en-gb-scotland",
     piper="en/en_US/john/medium/en_US-john-medium en/en_GB/cori/high/en_GB-cori-high",
+    flite="awb kal16 rms slt",
     words="""yes yeah stop go back forward higher lower slowly faster nearly there here what why how
     when who maybe sure fine nice wow oops ouch well now next first last done finished pause resume
     record replay return remove replace reverse rotate reach repair result review reduce refresh
@@ -56,9 +60,11 @@ HELD_OUT = Script(
 )
 
 
-def spoken(text, voice, random, noise=QUIET):
+def spoken(text, voice, random, noise=QUIET, engine="eSpeak"):
     """16-bit sound at 16 kHz, between two pauses, over a room's noise."""
-    speech = _by_piper(text, voice, random) if "/" in voice else _by_espeak(text, voice)
+    speech = {"eSpeak": _by_espeak, "Piper": _by_piper, "Flite": _by_flite}[engine](
+        text, voice, random
+    )
     return recorded(np.pad(speech, (4000, 8000)), random, noise)
 
 
@@ -82,7 +88,8 @@ def clatter(random):
 
 def trials(script, random):
     """Kind, synthesiser, text, noise and sound. Every other take is in the noisy room."""
-    for engine, voices, takes in ("eSpeak", script.espeak, 2), ("Piper", script.piper, 20):
+    casts = ("eSpeak", script.espeak, 2), ("Piper", script.piper, 20), ("Flite", script.flite, 10)
+    for engine, voices, takes in casts:
         for voice in voices.split():
             noises = itertools.cycle((QUIET, NOISY))
             for kind, texts in {
@@ -92,13 +99,20 @@ def trials(script, random):
                 "sound-alikes": script.alike.split(),
             }.items():
                 for text, noise in zip(texts, noises, strict=False):
-                    yield kind, engine, text, noise, spoken(text, voice, random, noise)
+                    yield kind, engine, text, noise, spoken(text, voice, random, noise, engine)
     for _ in range(100):
         yield "noises", "no voice", "clatter", QUIET, clatter(random)
 
 
-def _by_espeak(text, voice):
+def _by_espeak(text, voice, _):
     return 2 * resample_poly(speak(text, voice), 1, 3)
+
+
+def _by_flite(text, voice, random):
+    pace = f"duration_stretch={random.uniform(0.9, 1.4)}"
+    command = ["flite", "-voice", voice, "--setf", pace, "-t", text, "-o", "/dev/stdout"]
+    speech = np.frombuffer(subprocess.check_output(command, timeout=30), "<i2", offset=44)
+    return 0.7 * speech / np.abs(speech).max()
 
 
 def _by_piper(text, voice, random):
