@@ -34,7 +34,9 @@ class WorldView:
 
     def _on_ball(self, data: bytes) -> None:
         ball = wire.decode_ball(data)
-        balls = {other.id: other for other in self._fresh(ball.stamp_ns)} | {ball.id: ball}
+        balls = self._balls | {ball.id: ball}
+        if len(balls) > len(self._balls):
+            balls = {other.id: other for other in (*self._fresh(ball.stamp_ns), ball)}
         if ball.removed:
             del balls[ball.id]
         self._balls = balls
