@@ -27,8 +27,9 @@
         <transport_id>shared_memory</transport_id>
       </userTransports>
       <builtin>
-        <!-- Nodes that start together lose some greetings, and the next would take 3 s. -->
+        <!-- A node that starts or restarts may miss a greeting, and the next would take 3 s. -->
         <discovery_config>
+          <leaseAnnouncement><sec>1</sec></leaseAnnouncement>
           <initialAnnouncements>
             <count>20</count>
             <period><sec>0</sec><nanosec>200000000</nanosec></period>
