@@ -36,7 +36,7 @@ def test_a_replay_loops_from_an_offset_and_the_viewers_follow(bag, courtside, pr
     options = "--headless", "--view", "player1", "--start", 8, "--speed", 2, "--loop"
     player = courtside("replay", bag, *options, "--wav", "heard")
     clock, markers = probe.collect(topics.CLOCK), probe.collect(topics.MARKERS)
-    states = probe.collect(topics.MATCH_STATE._replace(qos=topics.latched(100)))
+    states = probe.collect(topics.EVERY_MATCH_STATE)
     diagnostics = probe.collect(topics.DIAGNOSTICS)
 
     def laps():

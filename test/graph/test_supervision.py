@@ -69,7 +69,7 @@ def test_one_game_a_domain_and_its_nodes_restart_but_never_outlive_it(courtside,
 
 def test_play_and_the_score_survive_the_freezing_and_the_death_of_nodes(courtside, probe, tmp_path):
     (tmp_path / "rig.yaml").write_text(ONE_DISPLAY)
-    states = probe.collect(topics.MATCH_STATE._replace(qos=topics.latched(100)))
+    states = probe.collect(topics.EVERY_MATCH_STATE)
     reports, contacts = probe.collect(topics.DIAGNOSTICS), probe.collect(topics.BALL_CONTACTS)
     arguments = "rig:=rig.yaml", "level:=beginner", "best_of:=99", "record:=bag"
     graph = courtside("launch", "table_tennis", *arguments)
